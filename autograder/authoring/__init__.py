@@ -1,0 +1,1 @@
+"""Makes, builds, releases and audits a course."""

@@ -1,0 +1,34 @@
+"""A failure told as a story: this call, that outcome, what was expected."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Example:
+    """Every field is plain text that the student may see; `pictures` are SVG documents."""
+
+    #: Code to paste, which ends with the call.
+    code: str
+    #: What is wrong, in a sentence or two.
+    reason: str
+    #: What came back; empty if nothing did.
+    got: str = ""
+    #: One valid answer.
+    valid: str = ""
+    #: The length of the longest argument.
+    rows: int = 0
+    #: Where in the student's file it went wrong, or where the function starts.
+    line: int | None = None
+    line_text: str = ""
+    printed: str = ""
+    pictures: list[str] = field(default_factory=list)
+
+
+@dataclass
+class NamedMistake:
+    id: str
+    name: str
+    explanation: str
+    hint: str
+    #: The task in which it showed.
+    task: str

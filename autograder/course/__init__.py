@@ -1,0 +1,1 @@
+"""A course as it lies on disk: labs, masters, mistakes and tables."""

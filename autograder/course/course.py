@@ -1,0 +1,117 @@
+"""Finding a course and its labs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+from autograder.course.settings import CourseSettings, LabSettings, read_toml
+from autograder.errors import UserError
+from autograder.files import decode_text, load_module
+from autograder.records.result import Scheme
+
+SETTINGS = Path("solutions", "course.toml")
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @classmethod
+    def builtin(cls) -> "Course":
+        package = Path(__file__).resolve().parents[1]
+        installed = package / "builtin"
+        return cls(installed if installed.is_dir() else package.parent)
+
+    @classmethod
+    def find(cls, folder: Path | None = None) -> "Course":
+        """The course in `folder`, else the one we are inside, else the built-in one."""
+        if folder is not None:
+            if not (folder / SETTINGS).is_file():
+                raise UserError(f"{folder} is not a course: it has no {SETTINGS.as_posix()}.")
+            return cls(folder.resolve())
+        for parent in (Path.cwd(), *Path.cwd().parents):
+            if (parent / SETTINGS).is_file():
+                return cls(parent)
+        return cls.builtin()
+
+    @cached_property
+    def secret(self) -> str:
+        return read_toml(self.root / SETTINGS, CourseSettings).secret
+
+    @cached_property
+    def labs(self) -> list["Lab"]:
+        found = sorted(self.root.glob("solutions/[0-9]*_*/lab.toml"))
+        return [Lab(self, path.parent.name) for path in found]
+
+    def lab(self, name: str) -> "Lab":
+        wanted = name.lower().replace("-", "_").removesuffix(".py")
+        for lab in self.labs:
+            if wanted in (lab.name, lab.folder):
+                return lab
+        names = ", ".join(lab.name for lab in self.labs)
+        raise UserError(f"There is no lab called {name!r}. The labs are: {names}.")
+
+
+@dataclass(frozen=True)
+class Lab:
+    course: Course
+    #: Such as "04_dbscan".
+    folder: str
+
+    @property
+    def name(self) -> str:
+        return self.folder.partition("_")[2]
+
+    @property
+    def public_dir(self) -> Path:
+        return self.course.root / "assignments" / self.folder
+
+    @property
+    def secret_dir(self) -> Path:
+        return self.course.root / "solutions" / self.folder
+
+    @property
+    def master_path(self) -> Path:
+        return self.secret_dir / f"{self.name}.py"
+
+    @cached_property
+    def master_source(self) -> str:
+        return decode_text(self.master_path.read_bytes())
+
+    @cached_property
+    def master(self) -> ModuleType:
+        return self.load(self.master_path)
+
+    @cached_property
+    def settings(self) -> LabSettings:
+        return read_toml(self.secret_dir / "lab.toml", LabSettings)
+
+    @cached_property
+    def marks(self) -> dict[str, float]:
+        """The tasks in their order, and what each is worth."""
+        marks = {task: worth for task, worth in self.settings.marks.items() if worth > 0}
+        if not marks:
+            raise UserError(f"{self.secret_dir / 'lab.toml'}: no task has any marks.")
+        return marks
+
+    @property
+    def scheme(self) -> Scheme:
+        settings = self.settings
+        return Scheme(
+            self.name,
+            settings.title,
+            self.marks,
+            settings.written,
+            settings.viva_marks,
+            settings.weights,
+        )
+
+    def load(self, path: Path) -> ModuleType:
+        """Run one of the lab's Python files, blaming that file for whatever goes wrong."""
+        try:
+            return load_module(path)
+        except UserError:
+            raise
+        except Exception as error:
+            raise UserError(f"{path} does not load: {type(error).__name__}: {error}") from error

@@ -1,0 +1,50 @@
+"""The TOML files that an instructor edits."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from autograder.errors import UserError
+from autograder.files import decode_text
+from autograder.records.result import FORMAT, Weights, Written
+
+Settings = TypeVar("Settings")
+Marks = Annotated[float, msgspec.Meta(ge=0, le=10_000)]
+
+
+class Strict(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """A misspelt key is an error, since ignoring it could change marks."""
+
+
+class CourseSettings(Strict, frozen=True):
+    secret: Annotated[str, msgspec.Meta(min_length=1)]
+    format: Annotated[int, msgspec.Meta(le=FORMAT)] = FORMAT
+
+
+class LimitSettings(Strict, frozen=True):
+    cpu_seconds: Annotated[float, msgspec.Meta(ge=0.1, le=600)] = 5
+    memory_mb: Annotated[int, msgspec.Meta(ge=64, le=65_536)] = 512
+
+
+class LabSettings(Strict, frozen=True):
+    title: str
+    #: A task that has no marks is left out of the lab.
+    marks: dict[str, Marks]
+    #: The files in datasets/ that the lab uses, without their extensions.
+    tables: list[str] = []
+    allowed_packages: list[str] = msgspec.field(default_factory=lambda: ["numpy", "pandas"])
+    limits: LimitSettings = LimitSettings()
+    written: Written = msgspec.field(default_factory=Written)
+    viva_marks: Marks = 10
+    weights: Weights = msgspec.field(default_factory=Weights)
+
+
+def read_toml(path: Path, kind: type[Settings]) -> Settings:
+    try:
+        return msgspec.convert(tomllib.loads(decode_text(path.read_bytes())), kind)
+    except FileNotFoundError:
+        raise UserError(f"{path} is missing.") from None
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, UnicodeError) as error:
+        raise UserError(f"{path}: {error}") from None

@@ -1,0 +1,45 @@
+"""Reading and writing files, the same way everywhere."""
+
+import os
+import types
+from pathlib import Path
+
+
+def decode_text(data: bytes) -> str:
+    """Text as editors and spreadsheets save it, with every line end as a newline."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=10,
+        language_threshold=1,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise UnicodeError("it is not text in UTF-8, UTF-16 or Windows-1252")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write a whole file or none of it. A file that already has this content is left alone."""
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    if path.is_file() and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def load_module(path: Path, source: str | None = None) -> types.ModuleType:
+    """Run a trusted file, or other source in its place, as a module that no import can find."""
+    module = types.ModuleType(path.stem)
+    module.__file__ = str(path)
+    code = compile(path.read_bytes() if source is None else source, str(path), "exec")
+    exec(code, module.__dict__)
+    return module

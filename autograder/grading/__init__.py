@@ -1,0 +1,1 @@
+"""Marks submissions with the hidden tests, and explains each failure."""

@@ -1,0 +1,1 @@
+"""What grading stores, and what people add to it."""

@@ -1,0 +1,111 @@
+"""The stored result of grading one student, and the marking scheme behind it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from autograder.checks.example import Example, NamedMistake
+from autograder.records.submission import Status, Submission
+
+FORMAT = 1
+
+Outcome = Literal[
+    "passed",
+    "wrong",
+    "raised",
+    "timeout",
+    "memory",
+    "crashed",
+    "not_started",
+    "missing",
+    "syntax_error",
+    "borrowed",
+    "skipped",
+]
+
+
+@dataclass
+class CheckResult:
+    """One hidden test. It holds nothing that came from a worker that saw hidden inputs."""
+
+    title: str
+    score: float
+    max_score: float
+    outcome: Outcome
+
+
+@dataclass
+class TaskResult:
+    score: float
+    max_score: float
+    #: "passed", or how the task failed.
+    outcome: Outcome
+    checks: list[CheckResult] = field(default_factory=list)
+    #: The id of an entry in the result's `mistakes`.
+    mistake: str | None = None
+    #: The failing task that this one calls, which should be mended first.
+    caused_by: str | None = None
+    example: Example | None = None
+
+
+@dataclass
+class Flag:
+    """Something for the instructor to look at. The student sees it too."""
+
+    kind: Literal["library", "no_tasks"]
+    message: str
+    task: str | None = None
+    line: int | None = None
+    line_text: str = ""
+
+
+@dataclass(kw_only=True)
+class Result:
+    format: int = FORMAT
+    student: str
+    status: Status
+    #: None where nothing could be marked.
+    score: float | None
+    max_score: float
+    tasks: dict[str, TaskResult] = field(default_factory=dict)
+    flags: list[Flag] = field(default_factory=list)
+    mistakes: list[NamedMistake] = field(default_factory=list)
+    #: Remarks that cost no marks, for the student.
+    notes: list[str] = field(default_factory=list)
+    #: What went wrong in the grader, for the instructor alone.
+    fault: str = ""
+    #: Changes when the work, the tests or the data change.
+    fingerprint: str = ""
+    submission: Submission
+
+
+@dataclass(frozen=True)
+class Written:
+    question: str = ""
+    rubric: list[str] = field(default_factory=list)
+    marks: float = 0
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Each part's share of the total."""
+
+    automatic: float = 70
+    written: float = 10
+    viva: float = 20
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """What a lab is marked out of. It is stored with the results, which then need no course."""
+
+    lab: str
+    title: str
+    marks: dict[str, float]
+    written: Written
+    viva_marks: float
+    weights: Weights
+    format: int = FORMAT
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.marks.values()), 2)
