@@ -1,0 +1,257 @@
+"""A scatter plot on which every row can be found by its number."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from autograder.clustering.diagrams.canvas import (
+    AXIS,
+    GRID,
+    INK,
+    LARGEST,
+    LETTER,
+    MUTED,
+    RED,
+    WIDTH,
+    WRONG_LINE,
+    WRONG_RING,
+    X_NUMBER,
+    Y_NUMBER,
+    Canvas,
+    Font,
+    Pen,
+    circle,
+    multiples,
+    round_step,
+)
+from autograder.clustering.diagrams.markers import Marking, mark_rows, rows_among
+
+Point = tuple[float, float]
+
+REACH = Pen("#7f9bb3", 1, "3 2")
+EDGE = Pen(MUTED, 1.5)
+CENTRE = Pen(INK, 2, layer=7)
+LEFT, RIGHT, TALLEST, MARGIN = 36, WIDTH - 10, 250, 20
+#: With more rows than this, only the wrong ones are numbered.
+MOST_NUMBERED = 60
+#: Where a row's number may go, best first: (right, down).
+DIRECTIONS = [(0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8), (0, -1), (1, 0), (0, 1), (-1, 0)]
+CELL = 4
+
+
+def scatter(
+    points: Any,
+    *,
+    title: str,
+    labels: Any = None,
+    kinds: Any = None,
+    eps: float | None = None,
+    circled: Iterable[int] | None = None,
+    wrong: Iterable[int] = (),
+    edges: Iterable[Any] = (),
+    wrong_edges: Iterable[Any] = (),
+    centres: Any = None,
+    grid: bool = False,
+) -> str:
+    """Draw the rows of `points` as an SVG document, with one scale on both axes.
+
+    `labels` are cluster numbers, -1 for noise, and `kinds` are "core", "border" or "noise".
+    Circles of radius `eps` go round the `circled` rows: by default the core rows, else the
+    `wrong` ones. Edges are pairs of rows. `grid` rules the plot in units, to count distances by.
+    """
+    canvas = Canvas(title)
+    located, n, columns = _locate(points)
+    middles = {} if centres is None else _locate(centres)[0]
+    marking = mark_rows(canvas, n, labels, kinds)
+    wrong = rows_among(wrong, n)
+
+    if circled is None:
+        core = [] if kinds is None else [row for row, kind in enumerate(kinds) if kind == "core"]
+        circled = core or wrong
+    # Seen from above, a point can lie inside a circle and yet out of reach.
+    radius = min(float(eps), LARGEST) if eps is not None and eps > 0 and columns <= 2 else 0
+    hubs = [located[row] for row in rows_among(circled, n) if row in located and radius]
+
+    frame = Frame([*located.values(), *middles.values()], hubs, radius, canvas.top, columns == 1)
+    frame.draw_axes(canvas, grid)
+    spots = {row: frame.place(point) for row, point in located.items()}
+
+    if hubs:
+        reach = min(radius * frame.scale, 10 * WIDTH)
+        outlines = "".join(circle(*frame.place(hub), reach) for hub in dict.fromkeys(hubs))
+        canvas.clipped(outlines, REACH, (LEFT, frame.top, RIGHT - LEFT, frame.height))
+        canvas.explain_ring(f"eps = {eps:g}", REACH)
+    elif eps is not None:
+        canvas.legend.append((f"eps = {eps:g}", None))
+    _draw_edges(canvas, spots, edges, EDGE, "edge", frame.flat)
+    _draw_edges(canvas, spots, wrong_edges, WRONG_LINE, "wrong edge", frame.flat)
+    for middle in middles.values():
+        _draw_centre(canvas, *frame.place(middle))
+    if middles:
+        canvas.legend.append(("centre", partial(_draw_centre, canvas)))
+    _draw_rows(canvas, spots, marking, set(wrong), frame.flat)
+
+    if wrong:
+        canvas.explain_ring("wrong", WRONG_RING)
+    if marking.written:
+        canvas.legend.append(("numbers are row (cluster)", None))
+    if columns > 2:
+        canvas.legend.append((f"only the first 2 of {columns} columns are drawn", None))
+    if len(located) < n:
+        canvas.legend.append(("rows that are not finite are left out", None))
+    return canvas.finish(frame.top + frame.height + 22)
+
+
+class Frame:
+    """The plot's box, and where a point falls in it."""
+
+    def __init__(
+        self, points: list[Point], hubs: list[Point], radius: float, top: float, flat: bool
+    ) -> None:
+        xs, ys = (list(axis) for axis in zip(*points or [(0.0, 0.0)], strict=True))
+        spread = max(max(xs) - min(xs), max(ys) - min(ys))
+        # Make room for the circles, unless that would squeeze the points into a dot.
+        room = min(radius, spread) if spread else radius
+        for x, y in hubs:
+            xs += x - room, x + room
+            ys += y - room, y + room
+        self.middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+        wide, tall = max(xs) - min(xs), max(ys) - min(ys)
+        least = max(1e-9 * max(map(abs, self.middle)), 1 / LARGEST) if wide or tall else 2
+        least = max(least, 1e-9 * max(map(abs, self.middle)))
+        self.scale = 1 / max(
+            max(wide, least) / (RIGHT - LEFT - 2 * MARGIN), tall / (TALLEST - 2 * MARGIN)
+        )
+        self.top, self.flat = top, flat
+        self.height = max(tall * self.scale + 2 * MARGIN, 76 if flat else 110)
+
+    def place(self, point: Point) -> Point:
+        return (
+            (LEFT + RIGHT) / 2 + (point[0] - self.middle[0]) * self.scale,
+            self.top + self.height / 2 - (point[1] - self.middle[1]) * self.scale,
+        )
+
+    def draw_axes(self, canvas: Canvas, grid: bool) -> None:
+        bottom = self.top + self.height
+        half_wide, half_tall = (RIGHT - LEFT) / 2 / self.scale, self.height / 2 / self.scale
+        x_range = self.middle[0] - half_wide, self.middle[0] + half_wide
+        y_range = self.middle[1] - half_tall, self.middle[1] + half_tall
+        step = round_step(2 * half_wide, 13 if grid else 8)
+        longest = max(len(f"{x:.10g}") for x in multiples(*x_range, step))
+        step = max(step, round_step(2 * half_wide, (RIGHT - LEFT) / (longest * 5.5 + 6)))
+        ruling = step
+        if grid:
+            ruling = 1 if 6 <= self.scale <= 130 else step
+            step = max(step, ruling)
+            canvas.legend.append((f"grid lines are {ruling:g} apart", None))
+            for x in multiples(*x_range, ruling):
+                across = self.place((x, 0))[0]
+                canvas.line(across, self.top, across, bottom, GRID)
+            for y in [] if self.flat else multiples(*y_range, ruling):
+                down = self.place((0, y))[1]
+                canvas.line(LEFT, down, RIGHT, down, GRID)
+
+        canvas.line(LEFT, bottom, RIGHT, bottom, AXIS)
+        for x in multiples(*x_range, step):
+            across = self.place((x, 0))[0]
+            canvas.line(across, bottom, across, bottom + 3, AXIS)
+            canvas.text(f"{x:.10g}", across, bottom + 13, X_NUMBER)
+        if self.flat:
+            canvas.line(LEFT, bottom - self.height / 2, RIGHT, bottom - self.height / 2, GRID)
+            return
+        canvas.line(LEFT, self.top, LEFT, bottom, AXIS)
+        for y in multiples(*y_range, step):
+            down = self.place((0, y))[1]
+            canvas.line(LEFT - 3, down, LEFT, down, AXIS)
+            canvas.text(f"{y:.5g}", LEFT - 5, down + 3, Y_NUMBER)
+
+
+def _locate(points: Any) -> tuple[dict[int, Point], int, int]:
+    """Each finite row's first two columns, and the numbers of rows and columns."""
+    table = np.asarray(points, dtype=float)
+    if table.ndim < 2:
+        table = table.reshape(-1, 1)
+    located = {}
+    for row, values in enumerate(table[:, :2].tolist()):
+        x, y, *_ = *values, 0.0, 0.0
+        if abs(x) <= LARGEST and abs(y) <= LARGEST:
+            located[row] = x, y
+    return located, len(table), table.shape[1]
+
+
+def _draw_edges(
+    canvas: Canvas, spots: dict[int, Point], edges: Iterable[Any], pen: Pen, name: str, flat: bool
+) -> None:
+    ends = [(spots[i], spots[j]) for i, j, *_ in edges if i in spots and j in spots]
+    for (x1, y1), (x2, y2) in ends:
+        # On a line, straight edges would hide one another.
+        bow = min(abs(x2 - x1) / 2, 60) if flat else 0
+        bend = f"{(x1 + x2) / 2:.1f} {(y1 + y2) / 2 + bow:.1f}"
+        canvas.path(f"M{x1:.1f} {y1:.1f}Q{bend} {x2:.1f} {y2:.1f}", pen)
+    if ends:
+        canvas.explain_line(name, pen)
+
+
+def _draw_centre(canvas: Canvas, x: float, y: float) -> None:
+    canvas.path(f"M{x - 7:.1f} {y:.1f}h14m-7 -7v14", CENTRE)
+
+
+def _draw_rows(
+    canvas: Canvas, spots: dict[int, Point], marking: Marking, wrong: set[int], flat: bool
+) -> None:
+    radius, size = (4, 11) if len(spots) <= 16 else (2.8, 9)
+    piles: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for row, (x, y) in spots.items():
+        piles[round(x), round(y)].append(row)
+
+    taken: set[tuple[int, int]] = set()
+    clearance = {}
+    for spot, rows in piles.items():
+        x, y = spots[rows[0]]
+        # Equal points that are marked differently stand shoulder to shoulder.
+        markers = list(dict.fromkeys(marking.markers[row] for row in rows))[:4]
+        for place, marker in enumerate(markers):
+            marker.draw(canvas, x + (2 * place + 1 - len(markers)) * radius, y, radius)
+        reach = radius * len(markers) + 1
+        if not wrong.isdisjoint(rows):
+            reach += 4.5
+            canvas.ring(x, y, reach, WRONG_RING)
+        clearance[spot] = reach
+        taken.update(_cells(x, y, reach, reach))
+
+    for spot, rows in piles.items():
+        is_wrong = not wrong.isdisjoint(rows)
+        if len(spots) > MOST_NUMBERED and not is_wrong:
+            continue
+        names = [f"{row} ({marking.written[row]})" if marking.written else str(row) for row in rows]
+        words = ", ".join(names if len(names) <= 8 else [*names[:7], "…"])
+        half = len(words) * size * LETTER / 2, size * 0.4
+        x, y = _free_place(spot, clearance[spot] + 2, half, taken, flat)
+        font = Font(size, RED, weight="bold") if is_wrong else Font(size)
+        canvas.text(words, x, y + size * 0.36, font)
+
+
+def _free_place(
+    spot: Point, gap: float, half: Point, taken: set[tuple[int, int]], flat: bool
+) -> Point:
+    """Take the place beside `spot` where text of this half-size covers least."""
+    options = []
+    for right, down in [(0, -1), (0, 1), (0, -2), (0, 2)] if flat else DIRECTIONS:
+        x = min(max(spot[0] + right * (gap + half[0]), half[0] + 2), WIDTH - half[0] - 2)
+        y = spot[1] + down * (gap + half[1])
+        cells = _cells(x, y, *half)
+        options.append((len(taken.intersection(cells)), len(options), x, y, cells))
+        if options[-1][0] == 0:
+            break
+    _, _, x, y, cells = min(options)
+    taken.update(cells)
+    return x, y
+
+
+def _cells(x: float, y: float, half_wide: float, half_tall: float) -> list[tuple[int, int]]:
+    downs = range(round((y - half_tall) / CELL), round((y + half_tall) / CELL))
+    acrosses = range(round((x - half_wide) / CELL), round((x + half_wide) / CELL))
+    return [(across, down) for across in acrosses for down in downs]
