@@ -1,0 +1,1 @@
+"""Reading tables: spreadsheet cells in `sheet`, typed ARFF and CSV data in `reader`."""

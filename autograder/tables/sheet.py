@@ -1,0 +1,209 @@
+"""The cells of a CSV or TSV file, however a spreadsheet or a person saved it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.files import decode_text
+from autograder.tables.numbers import parse_number
+
+__all__ = ["Row", "Sheet", "csv_text", "parse_number", "plain_cell", "read_sheet"]
+
+MAX_MEGABYTES = 50
+MAX_CELLS = 10_000_000
+# On a draw the earlier one wins: commas are the likeliest to occur inside cells.
+DELIMITERS = "\t;,|"
+_ONE_COLUMN = "\x1f"
+_SAMPLE_ROWS = 200
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FORMULA = re.compile(r"'*(?:\s*[-=+@]|[\t\r])")
+
+
+@dataclass(slots=True)
+class Row:
+    line: int
+    """The row number that a spreadsheet shows, from 1."""
+    cells: list[str]
+
+
+@dataclass
+class Sheet:
+    header: list[str]
+    rows: list[Row]
+    delimiter: str = ","
+    header_line: int = 1
+
+    def column(self, *names: str) -> int | None:
+        """Where the first of these names is in the header, ignoring case, spaces, punctuation."""
+        keys = [name_key(name) for name in self.header]
+        return next((keys.index(key) for key in map(name_key, names) if key in keys), None)
+
+
+def name_key(name: str) -> str:
+    """What is left of a column's name without case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name).casefold() or name.strip()
+
+
+def read_text(path: Path) -> str:
+    """The text of a table file, or a message that says why it has none."""
+    if path.stat().st_size > MAX_MEGABYTES * 2**20:
+        raise UserError(f"{path.name} is larger than {MAX_MEGABYTES} MB, the limit for a table.")
+    data = path.read_bytes()
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        raise UserError(f"{path.name} is a workbook or a zip file. Save the sheet as CSV.")
+    try:
+        text = decode_text(data)
+    except UnicodeError as error:
+        raise UserError(f"{path.name} cannot be read: {error}. Save it as CSV UTF-8.") from error
+    if "\0" in text:
+        raise UserError(f"{path.name} is not a text file. Save it as CSV UTF-8.")
+    return text.lstrip("\N{BYTE ORDER MARK}").rstrip("\x1a")
+
+
+def read_sheet(path: Path, is_header: Callable[[list[str]], bool] | None = None) -> Sheet:
+    """The header and the rows below it, with spaces around each cell removed.
+
+    The header is the first row that `is_header` accepts. If it accepts none, or is not given,
+    the header is the first row that spans the table, so the caller can say which names it saw.
+    Empty rows, and columns with neither name nor content, are left out.
+    """
+    return parse_sheet(read_text(path), path.name, is_header)
+
+
+def parse_sheet(
+    text: str, name: str, is_header: Callable[[list[str]], bool] | None = None
+) -> Sheet:
+    """`read_sheet` for text that is already read. Messages call the file `name`."""
+    declared = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
+    lines = io.StringIO(text[declared.end() if declared else 0 :]).readlines()
+    try:
+        delimiter = declared[1] if declared else _find_delimiter(lines, is_header)
+        rows = list(_split(lines, delimiter, name))
+    except (csv.Error, ValueError) as error:
+        raise UserError(f"{name} cannot be read as CSV: {error}.") from error
+    if not rows:
+        raise UserError(f"{name} is empty.")
+    accepted = (at for at, row in enumerate(rows) if is_header and is_header(row.cells))
+    start = next(accepted, None)
+    if start is None:
+        start = _find_header(rows[:_SAMPLE_ROWS])
+    header, *body = _squared(rows[start:], name)
+    return Sheet(header.cells, body, "," if delimiter == _ONE_COLUMN else delimiter, header.line)
+
+
+def _split(lines: list[str], delimiter: str, name: str | None = None) -> Iterator[Row]:
+    """The rows that are not empty. Given a name, refuses a quote that swallows later rows."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    first = 0
+    for number, record in enumerate(reader, start=1):
+        if name and reader.line_num > first + 1:
+            try:
+                source = lines[first : reader.line_num]
+                list(csv.reader(source, reader.dialect, strict=True))
+            except csv.Error as error:
+                problem = 'a quotation mark (") opens a cell and is not closed'
+                raise UserError(f"{name}, line {number}: {problem}.") from error
+        first = reader.line_num
+        cells = [cell.strip() for cell in record]
+        if any(cells):
+            yield Row(number, cells)
+
+
+def _find_delimiter(lines: list[str], is_header: Callable[[list[str]], bool] | None) -> str:
+    """The delimiter that gives the most rows one and the same width."""
+    samples = {}
+    for delimiter in DELIMITERS:
+        try:
+            samples[delimiter] = [
+                row.cells for row in islice(_split(lines, delimiter), _SAMPLE_ROWS)
+            ]
+        except csv.Error:
+            samples[delimiter] = []
+
+    def agreement(delimiter: str) -> int:
+        widths = Counter(len(cells) for cells in samples[delimiter] if len(cells) > 1)
+        return max(widths.values(), default=0)
+
+    ranked = sorted(filter(agreement, DELIMITERS), key=agreement, reverse=True)
+    if not ranked:
+        return _ONE_COLUMN
+    if is_header:
+        headers = {d: next(filter(is_header, samples[d]), []) for d in ranked}
+        if any(headers.values()):
+            return next((d for d in ranked if len(headers[d]) > 1), _ONE_COLUMN)
+    best, sample = ranked[0], samples[ranked[0]]
+    only_titles_split = 2 * sum(len(cells) > 1 for cells in sample[1:]) < len(sample) - 3
+    if only_titles_split and len(sample[-1]) == 1:
+        return _ONE_COLUMN
+    decimal_commas = len(sample[0]) == 1 and all(
+        len(cells) == 1 or re.fullmatch(r"-?\d+,\d+", best.join(cells)) for cells in sample
+    )
+    return _ONE_COLUMN if decimal_commas else best
+
+
+def _find_header(rows: list[Row]) -> int:
+    """The first row that names the columns which most rows fill."""
+    filled = [{at for at, cell in enumerate(row.cells) if cell} for row in rows]
+    # Title lines may outnumber the rows of a short table, so one-cell rows have no vote.
+    voters = [columns for columns in filled if len(columns) > 1] or filled
+    votes = Counter(at for columns in voters for at in columns)
+    used = sorted(at for at, count in votes.items() if 2 * count >= len(voters))
+    # pandas and R leave the first column, the row names, without a name.
+    needed = set(used[1:] or used)
+    start = next((at for at, columns in enumerate(filled) if needed <= columns), 0)
+
+    def has_number(at: int) -> bool:
+        return any(parse_number(cell) is not None for cell in rows[at].cells)
+
+    # "Author, Ada" above a narrow table spans it too, but an empty row sets it apart.
+    for at in range(start + 1, min(start + 10, len(rows) - 1)):
+        after_gap = rows[at].line > rows[at - 1].line + 1
+        spans = needed <= filled[at] and not has_number(at)
+        if after_gap and spans and has_number(at + 1):
+            return at
+    above_is_wide = start > 0 and len(filled[start - 1]) > max(1, len(used) // 2)
+    return start - 1 if above_is_wide and has_number(start) else start
+
+
+def _squared(rows: list[Row], name: str) -> list[Row]:
+    """Every row as wide as the first, without the columns that are empty throughout."""
+    width = len(rows[0].cells)
+    if width * len(rows) > MAX_CELLS:
+        raise UserError(f"{name} has more than {MAX_CELLS:,} cells, the limit for a table.")
+    for row in rows:
+        if any(row.cells[width:]):
+            raise UserError(
+                f"{name}, line {row.line}: {len(row.cells)} cells, but the header on line "
+                f"{rows[0].line} has {width}. Put quotation marks around a cell that holds the "
+                "separator, or give every column a name."
+            )
+        row.cells[width:] = [""] * (width - len(row.cells))
+    kept = [at for at in range(width) if any(row.cells[at] for row in rows)]
+    if len(kept) == width:
+        return rows
+    return [Row(row.line, [row.cells[at] for at in kept]) for row in rows]
+
+
+def _would_run(text: str) -> bool:
+    return bool(_FORMULA.match(text)) and parse_number(text) is None
+
+
+def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
+    """CSV text. An apostrophe goes before any text that a spreadsheet would run as a formula."""
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=delimiter, lineterminator="\n")
+    for row in rows:
+        cells = ("" if cell is None else re.sub(r"\r\n?", "\n", str(cell)) for cell in row)
+        writer.writerow(f"'{cell}" if _would_run(cell) else cell for cell in cells)
+    return out.getvalue()
+
+
+def plain_cell(text: str) -> str:
+    """A cell without the apostrophe that `csv_text` put before it."""
+    return text[1:] if text.startswith("'") and _would_run(text[1:]) else text
