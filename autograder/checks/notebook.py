@@ -1,0 +1,156 @@
+"""A notebook's code as plain Python, without starting a kernel."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from autograder.errors import UserError
+
+#: Cell magics that run their body as Python. The bodies of all others are dropped.
+PYTHON_MAGICS = {"time", "timeit", "capture", "prun", "debug", "memit", "python", "python3"}
+
+_CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+%%(\w+)(.*)\n?")
+_WRITTEN_FILE = re.compile(r"""(?<!\w)(\w++)\.py["']?\s*$""")
+_IPYTHON_LINE = re.compile(
+    r"""(?P<indent>[ \t]*+)(?:
+        %time[ \t]++(?P<timed>[^\W\d].*)
+      | %run[ \t]++(?:-\w[ \t]++)*+(?:\./)?(?P<run>\w++)(?:\.py)?[ \t]*+$
+      | (?:[%!?] | [\w.,()\[\] \t]++=[ \t]*+(?:!|%{1,2}[a-zA-Z]) | (?:pip|conda)[ ]install\b)
+        (?:\\\n|.)*+
+      | [\w.*\[\]]++\?{1,2}[ \t]*+$
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_TOKEN = re.compile(
+    r"""(?P<comment>\#.*)
+      | (?P<long>"{3}|'{3})(?:[^"'\\]++|\\[\s\S]?|(?!(?P=long))["'])*+(?P<end>(?P=long))?
+      | (?P<short>["'])(?:[^"'\\\n]++|\\[\s\S]?|(?!(?P=short))["'])*+(?P=short)?
+      | \\\n | [\n()\[\]{}]""",
+    re.VERBOSE,
+)
+_FUTURE_IMPORT = re.compile(r"^from __future__ import [\w, ]+$", re.MULTILINE)
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    text: str
+    #: nbgrader's name for the cell, if it has one.
+    grade_id: str = ""
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: list[Cell]
+    source: str
+    #: What `%%writefile` cells save, by module name.
+    modules: dict[str, str]
+
+
+def notebook_source(text: str) -> str:
+    """The code cells as one Python source, with all that only IPython understands left out."""
+    return read_notebook(text).source
+
+
+def read_notebook(text: str) -> Notebook:
+    cells = _cells(text)
+    parts: list[str] = []
+    modules: dict[str, str] = {}
+    for number, cell in enumerate(cells, start=1):
+        if cell.kind == "code" and (code := _cell_code(cell.text, modules)).strip():
+            parts.append(f"# Cell {number}\n{code}")
+    source = "\n\n".join(parts)
+    # Any cell may start with such an import, but a file may have them only at its top.
+    future = "".join(f"{line}\n" for line in _FUTURE_IMPORT.findall(source))
+    return Notebook(cells, future + _FUTURE_IMPORT.sub("", source), modules)
+
+
+def _cells(text: str) -> list[Cell]:
+    try:
+        notebook = json.loads(text.lstrip("\ufeff"), strict=False)
+        sheets = notebook.get("worksheets") or [notebook]
+        return [_cell(cell) for sheet in sheets for cell in sheet["cells"]]
+    except json.JSONDecodeError as error:
+        cause = f"it stops being JSON at line {error.lineno}"
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
+        cause = "it has no list of cells"
+    raise UserError(f"The notebook is damaged: {cause}. Open it in Jupyter and save it again.")
+
+
+def _cell(cell: dict[str, object]) -> Cell:
+    lines = cell.get("source") or cell.get("input") or ""
+    if not isinstance(lines, str | list):
+        raise TypeError(lines)
+    # JSON can spell half of a surrogate pair, which no UTF-8 file can hold.
+    text = re.sub(r"\r\n?", "\n", "".join(lines)).encode("utf-8", "replace").decode("utf-8")
+    match cell:
+        case {"metadata": {"nbgrader": {"grade_id": str(grade_id)}}}:
+            return Cell(str(cell.get("cell_type")), text, grade_id)
+    return Cell(str(cell.get("cell_type")), text)
+
+
+def _cell_code(text: str, modules: dict[str, str]) -> str:
+    start = 0
+    while magic := _CELL_MAGIC.match(text, start):
+        start = magic.end()
+        if magic[1] in ("writefile", "file") and (file := _WRITTEN_FILE.search(magic[2])):
+            appends = {"-a", "--append"} & set(magic[2].split())
+            earlier = modules.get(file[1], "") if appends else ""
+            modules[file[1]] = f"{earlier}{text[start:]}\n"
+        elif magic[1] not in PYTHON_MAGICS:
+            return ""
+    return _plain_python(_dedented(text[start:]).strip("\n") + "\n")
+
+
+def _dedented(text: str) -> str:
+    """Take the first statement's indentation off every line that has it."""
+    first = re.search(r"^([ \t]*+)[^\s#]", text, re.MULTILINE)
+    if first is None or not first[1]:
+        return text
+    return "\n".join(line.removeprefix(first[1]) for line in text.split("\n"))
+
+
+def _plain_python(text: str) -> str:
+    """Replace IPython's statements, and close whatever the cell leaves open."""
+    lines: list[str] = []
+    position = 0
+    left_open = ""
+    unfinished = False
+    while position < len(text):
+        special = _IPYTHON_LINE.match(text, position)
+        if special and special["timed"]:
+            lines.append(special["indent"])
+            position = special.start("timed")
+        elif special:
+            plain = f"from {special['run']} import *" if special["run"] else "pass"
+            lines.append(f"{special['indent']}{plain}\n")
+            position, unfinished = special.end() + 1, False
+            continue
+        end, code, left_open = _statement(text, position)
+        lines.append(text[position:end])
+        position = end
+        if code:
+            unfinished = code.startswith("@") or code.endswith((":", "\\"))
+    if left_open or unfinished:
+        # The question mark keeps the statement as broken as it is in Jupyter.
+        lines.append(f"    {left_open} ?  # The cell ends before this statement does.\n")
+    return "".join(lines)
+
+
+def _statement(text: str, start: int) -> tuple[int, str, str]:
+    """Where the logical line ends, its code up to a last comment, and what would close it."""
+    closers: list[str] = []
+    code_end = len(text)
+    for token in _TOKEN.finditer(text, start):
+        if token["comment"] and not closers:
+            code_end = token.start()
+        elif token["long"] and not token["end"]:
+            closers.append(token["long"])
+        elif token[0] in _CLOSERS:
+            closers.append(_CLOSERS[token[0]])
+        elif token[0] in _CLOSERS.values() and closers:
+            closers.pop()
+        elif token[0] == "\n" and not closers:
+            return token.end(), text[start : min(code_end, token.start())].strip(), ""
+    return len(text), text[start:].strip(), "".join(reversed(closers))

@@ -1,0 +1,105 @@
+"""A student's work as source text, with the modules of their own that it imports."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.checks.notebook import Cell, read_notebook
+from autograder.errors import UserError
+from autograder.files import decode_text
+
+#: What a release holds beside the student's own file. None of it is their work.
+RELEASE_MODULES = frozenset({"check", "experiment", "test_public", "conftest"})
+RELEASE_FOLDERS = frozenset({"autograder", "checks", "pictures", "datasets"})
+
+_IMPORT = re.compile(
+    r"""(?:^|[;:])[ \t]*+(?:from[ \t]++(?P<package>[\w.]{1,200}+)[ \t]++)?
+        import\b[ \t]*+(?P<names>\([^()]*+|(?:[^\n;\#\\]|\\\n)*+)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_IMPORTED_NAME = re.compile(r"(?:^|[,(])\s*+([\w.]{1,200})")
+
+
+@dataclass(frozen=True)
+class Work:
+    source: str
+    cells: list[Cell] = field(default_factory=list)
+    #: Modules that a notebook writes for itself.
+    modules: dict[str, str] = field(default_factory=dict)
+
+
+def read_work(path: Path) -> tuple[str, dict[str, str]]:
+    """The source of a .py or .ipynb file, and its helper modules by name."""
+
+    def read_beside(name: str) -> str | None:
+        file = path.parent / name
+        return _text(file) if file != path and file.is_file() else None
+
+    work = parse_work(_text(path), path.name)
+    return work.source, find_helpers(work, read_beside)
+
+
+def parse_work(text: str, name: str) -> Work:
+    """Tell a notebook from Python by its content, since files get renamed."""
+    start = text.lstrip()[:1]
+    if name.lower().endswith(".ipynb"):
+        is_notebook = bool(start) and (start == "{" or not re.search(r"(?m)^def ", text))
+    else:
+        is_notebook = start == "{" and '"cell_type"' in text
+    if not is_notebook:
+        return Work(text)
+    notebook = read_notebook(text)
+    return Work(notebook.source, notebook.cells, notebook.modules)
+
+
+def find_helpers(work: Work, read: Callable[[str], str | None]) -> dict[str, str]:
+    """The student's modules that the work imports, directly or through one another.
+
+    `read` returns the text at a path relative to the work's folder, or None.
+    A package is named like a module, and its modules have dotted names.
+    """
+    helpers: dict[str, str] = {}
+    seen: set[str] = set()
+    unread = [("", work.source)]
+    while unread:
+        for module in _imports(*unread.pop()):
+            if module in seen or module.partition(".")[0] in RELEASE_MODULES | RELEASE_FOLDERS:
+                continue
+            seen.add(module)
+            stem, parent = module.replace(".", "/"), module.rpartition(".")[0]
+            if module in work.modules:
+                package, source = parent, work.modules[module]
+            elif (text := read(f"{stem}/__init__.py")) is not None:
+                package, source = module, text
+            elif (text := read(f"{stem}.py")) is not None:
+                package, source = parent, text
+            else:
+                continue
+            helpers[module] = source
+            unread.append((package, source))
+            while parent:
+                helpers.setdefault(parent, "")
+                parent = parent.rpartition(".")[0]
+    return dict(sorted(helpers.items()))
+
+
+def _imports(package: str, source: str) -> Iterator[str]:
+    """Every name that may be a module the source imports. It need not be valid Python."""
+    for statement in _IMPORT.finditer(source):
+        origin = statement["package"] or ""
+        dots = len(origin) - len(origin.lstrip("."))
+        parents = package.split(".")
+        base = parents[: len(parents) + 1 - dots] if dots else []
+        names = _IMPORTED_NAME.findall(re.sub(r"#.*|\\", "", statement["names"]))
+        for name in names or [""]:
+            parts = [part for part in (*base, *origin.split("."), *name.split(".")) if part]
+            for length in range(1, len(parts) + 1):
+                yield ".".join(parts[:length])
+
+
+def _text(path: Path) -> str:
+    try:
+        return decode_text(path.read_bytes())
+    except UnicodeError as error:
+        raise UserError(f"Cannot read {path}: {error}. Save it as UTF-8.") from None

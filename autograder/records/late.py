@@ -1,0 +1,151 @@
+"""The deadline, and what missing it costs. Results keep the raw score; the gradebook applies this."""
+
+import math
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta, tzinfo
+from pathlib import Path
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from autograder.errors import UserError
+from autograder.files import write_atomically
+from autograder.records.submission import Status, Submission
+
+FORMAT = 1
+MINUTES = {"day": 24 * 60, "hour": 60, "minute": 1}
+
+
+@dataclass(frozen=True)
+class Extension:
+    """One row of the instructor's extensions file."""
+
+    name: str = ""
+    ids: dict[str, str] = field(default_factory=dict)
+    #: A deadline of their own, or else extra time on the class's. Times with no zone are local.
+    deadline: datetime | None = None
+    extra_minutes: int = 0
+    waived: bool = False
+    #: When the work came in. It replaces what the download says.
+    submitted_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LatePolicy:
+    format: int = FORMAT
+    deadline: datetime
+    #: A name such as "Europe/London", or an offset such as "+01:00". Local times are in this zone.
+    zone: str = "UTC"
+    #: Percent of the earned marks lost for each `per` that has started, or once if that is None.
+    percent: float = 0
+    per: Literal["day", "hour"] | None = "day"
+    grace_minutes: int = 0
+    cap_percent: float = 100
+    #: By student.
+    extensions: dict[str, Extension] = field(default_factory=dict)
+    #: Rows that match nobody yet, kept for students whose work comes in later.
+    unmatched: list[Extension] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Lateness:
+    #: The share of the marks that is lost, from 0 to 1.
+    penalty: float
+    text: str
+    needs_attention: bool = False
+
+
+def time_zone(name: str) -> tzinfo:
+    if re.fullmatch(r"[+-]\d\d:\d\d", name):
+        return datetime.strptime(name, "%z").tzinfo or UTC
+    return ZoneInfo(name)
+
+
+def load_policy(root: Path) -> LatePolicy | None:
+    path = root / "late.json"
+    if not path.is_file():
+        return None
+    try:
+        stored = msgspec.json.decode(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise UserError(f"{path} was written by a newer clusterlab. Upgrade to open it.")
+        policy = msgspec.convert(stored, LatePolicy)
+        time_zone(policy.zone)
+    except (msgspec.DecodeError, KeyError, TypeError, ValueError) as error:
+        raise UserError(
+            f"{path} is damaged ({error}). Delete it, and give `clusterlab grade` the deadline again."
+        ) from None
+    return policy
+
+
+def save_policy(root: Path, policy: LatePolicy | None) -> None:
+    if policy is None:
+        (root / "late.json").unlink(missing_ok=True)
+    else:
+        encoded = msgspec.json.format(msgspec.json.encode(policy), indent=1)
+        write_atomically(root / "late.json", encoded + b"\n")
+
+
+def lateness(policy: LatePolicy | None, submission: Submission) -> Lateness | None:
+    """How late the work was, or None where there is nothing to say."""
+    if policy is None:
+        return Lateness(0, "Canvas marked this work late.") if submission.marked_late else None
+    extension = policy.extensions.get(submission.student, Extension())
+    submitted_at = extension.submitted_at or submission.submitted_at
+    if submission.problem == Status.NO_FILE and not extension.submitted_at:
+        return None
+    if extension.waived:
+        return Lateness(0, "The deadline was waived.")
+    if submitted_at is None:
+        return _without_time(submission)
+
+    zone = time_zone(policy.zone)
+    # Extra days are added on the local clock, and lateness is measured in elapsed time.
+    due = _local(extension.deadline or policy.deadline, zone)
+    due += timedelta(minutes=extension.extra_minutes)
+    minutes = _minutes_between(due, _local(submitted_at, zone))
+    if minutes <= 0:
+        if _minutes_between(_local(policy.deadline, zone), _local(submitted_at, zone)) > 0:
+            return Lateness(0, f"Handed in within an extension to {_shown(due)}.")
+        return None
+
+    late = f"Handed in {_duration(minutes)} after the deadline of {_shown(due)}"
+    if minutes <= policy.grace_minutes:
+        return Lateness(0, f"{late}, within the grace period.")
+    periods = math.ceil(minutes / MINUTES[policy.per]) if policy.per else 1
+    percent = min(periods * policy.percent, policy.cap_percent, 100)
+    return Lateness(percent / 100, f"{late}: {percent:g}% off." if percent else f"{late}.")
+
+
+def _without_time(submission: Submission) -> Lateness | None:
+    if submission.marked_late:
+        text = "Canvas marked this work late but gave no time, so no penalty has been applied."
+    elif submission.ids.keys() & {"canvas", "canvas_anonymous"}:
+        return None
+    else:
+        text = "It is not known when this work was handed in, so no penalty has been applied."
+    return Lateness(0, text, needs_attention=True)
+
+
+def _local(moment: datetime, zone: tzinfo) -> datetime:
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _minutes_between(start: datetime, end: datetime) -> int:
+    """Whole minutes, so that 23:59:30 meets a deadline of 23:59."""
+    return int((end.timestamp() - start.timestamp()) // 60)
+
+
+def _shown(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M %Z}"
+
+
+def _duration(minutes: int) -> str:
+    parts = []
+    for unit, size in MINUTES.items():
+        count, minutes = divmod(minutes, size)
+        if count:
+            parts.append(f"{count} {unit}{'s' if count > 1 else ''}")
+    return " ".join(parts)
