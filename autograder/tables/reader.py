@@ -1,7 +1,9 @@
 """Any ARFF, CSV or TSV file as a DataFrame, with what the user should know about it."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +27,17 @@ class LoadedTable:
     """The rows, from 0, that lack a value in a numeric column."""
     notes: list[str]
     """Sentences to show the user."""
+    missing_note: str = ""
+    """The one among `notes` that reports the missing rows."""
 
 
-def read_table(path: Path | str, needed: Collection[str] | None = None) -> LoadedTable:
+class TooManyRows(UserError):
+    """The table is longer than the caller can use."""
+
+
+def read_table(
+    path: Path | str, needed: Collection[str] | None = None, max_rows: int | None = None
+) -> LoadedTable:
     """Read a table, or raise a UserError that names the line and the cause.
 
     A stray word among numbers is an error. If `needed` names the columns that matter, then in
@@ -35,6 +45,9 @@ def read_table(path: Path | str, needed: Collection[str] | None = None) -> Loade
     """
     path = Path(path)
     text = read_text(path)
+    too_many = TooManyRows(f"{path.name} has more than {max_rows or 0:,} rows.")
+    if max_rows and _clearly_longer(text, max_rows):
+        raise too_many
     notes: list[str] = []
     declared: Sequence[bool | None]
     if is_arff(text):
@@ -46,6 +59,8 @@ def read_table(path: Path | str, needed: Collection[str] | None = None) -> Loade
         declared = [None] * len(sheet.header)
     if not sheet.rows:
         raise UserError(f"{path.name} has a header but no rows.")
+    if max_rows and len(sheet.rows) > max_rows:
+        raise too_many
 
     cells = zip(*(row.cells for row in sheet.rows), strict=True)
     names = _distinct_names(sheet.header, notes)
@@ -74,10 +89,12 @@ def read_table(path: Path | str, needed: Collection[str] | None = None) -> Loade
     )
     gaps = frame[list(numbers)].isna()
     missing_rows = np.flatnonzero(gaps.any(axis=1)).tolist()
+    table = LoadedTable(frame, list(numbers), missing_rows, notes)
     if missing_rows:
         where = listing(list(gaps.columns[gaps.any()]))
-        notes.append(f"A number is missing in {rows_in_words(missing_rows)} (in {where}).")
-    return LoadedTable(frame, list(numbers), missing_rows, notes)
+        table.missing_note = f"A number is missing in {rows_in_words(missing_rows)} (in {where})."
+        notes.append(table.missing_note)
+    return table
 
 
 def listing(items: Sequence[object], most: int = 12) -> str:
@@ -90,6 +107,12 @@ def listing(items: Sequence[object], most: int = 12) -> str:
 
 def rows_in_words(rows: Sequence[int]) -> str:
     return f"{'row' if len(rows) == 1 else 'rows'} {listing(rows)}"
+
+
+def _clearly_longer(text: str, rows: int) -> bool:
+    """Whether ten times as many lines hold a digit, which is known without parsing them."""
+    lines = re.finditer(r"\d.*", text)
+    return next(islice(lines, 10 * rows, None), None) is not None
 
 
 def _restore_first_row(sheet: Sheet, notes: list[str]) -> None:
@@ -128,7 +151,9 @@ def _remove_footer(sheet: Sheet, notes: list[str]) -> None:
         end -= 1
     # Where such a word also labels a row further up, it is an ordinary value.
     if end < len(rows) and not any(name_key(row.cells[0]) in _TOTALS for row in rows[:end]):
-        lines = listing([f"line {r.line} ({next(filter(None, r.cells))!r:.40})" for r in rows[end:]])
+        lines = listing(
+            [f"line {r.line} ({next(filter(None, r.cells))!r:.40})" for r in rows[end:]]
+        )
         notes.append(f"Left out as a total or a remark below the table: {lines}.")
         del rows[end:]
 
