@@ -1,0 +1,128 @@
+"""The class in figures: how the marks fell, how each task went, and who needs a look."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+from autograder.checks.example import Example, NamedMistake
+from autograder.records.gradebook import Entry
+from autograder.records.result import Outcome, Result, Scheme
+from autograder.records.submission import Status
+from autograder.reports.wording import OUTCOMES, STATUSES
+
+BANDS = 10
+FLAGS = {"library": "Library call", "no_tasks": "None of the lab's functions"}
+
+
+class Band(NamedTuple):
+    low: float
+    students: int
+
+
+class Concern(NamedTuple):
+    result: Result
+    detail: str
+
+
+@dataclass
+class TaskFigures:
+    name: str
+    max_score: float
+    mean: float
+    full: int
+    none: int
+    students: int
+    failures: list[tuple[Outcome, int]]
+    #: Each check's title, and how many students passed it.
+    checks: dict[str, int]
+
+
+@dataclass
+class CommonMistake:
+    mistake: NamedMistake
+    made_by: list[Result] = field(default_factory=list)
+    example: Example | None = None
+
+
+def distribution(scores: list[float], max_score: float) -> list[Band]:
+    """Ten equal bands, and one more for full marks."""
+    counts = Counter(
+        min(int(BANDS * score / max_score + 1e-9), BANDS) if max_score else BANDS
+        for score in scores
+    )
+    return [Band(band * max_score / BANDS, counts[band]) for band in range(BANDS + 1)]
+
+
+def task_figures(scheme: Scheme, marked: list[Result]) -> Iterator[TaskFigures]:
+    for name, max_score in scheme.marks.items():
+        tasks = [result.tasks[name] for result in marked if name in result.tasks]
+        if not tasks:
+            continue
+        checks: dict[str, int] = defaultdict(int)
+        for task in tasks:
+            failed = {check.title for check in task.checks if check.outcome != "passed"}
+            for title in dict.fromkeys(check.title for check in task.checks):
+                checks[title] += title not in failed
+        yield TaskFigures(
+            name,
+            max_score,
+            mean=fmean(task.score for task in tasks),
+            full=sum(task.score >= task.max_score for task in tasks),
+            none=sum(task.score == 0 < task.max_score for task in tasks),
+            students=len(tasks),
+            failures=Counter(t.outcome for t in tasks if t.outcome != "passed").most_common(),
+            checks=checks,
+        )
+
+
+def common_mistakes(marked: list[Result]) -> list[CommonMistake]:
+    """The named mistakes, commonest first, each with its smallest example that has a picture."""
+    found: dict[str, CommonMistake] = {}
+    for result in marked:
+        for mistake in {mistake.id: mistake for mistake in result.mistakes}.values():
+            common = found.setdefault(mistake.id, CommonMistake(mistake))
+            common.made_by.append(result)
+            task = result.tasks.get(mistake.task)
+            examples = filter(None, [common.example, task.example if task else None])
+            common.example = min(examples, key=lambda e: (not e.pictures, e.rows), default=None)
+    return sorted(found.values(), key=lambda common: (-len(common.made_by), common.mistake.id))
+
+
+def attention(
+    scheme: Scheme, entries: list[Entry], private_reasons: set[str]
+) -> dict[str, list[Concern]]:
+    """Who needs a look, grouped by why. Those who have no mark come first."""
+    groups: dict[str, list[Concern]] = {STATUSES[status].label: [] for status in reversed(Status)}
+    for entry in entries:
+        concerns = dict(_concerns(scheme, entry))
+        if entry.result.student in private_reasons:
+            concerns["Reason not shown"] = (
+                "The reason for the override seems to name another student, "
+                "so it is left off the feedback page."
+            )
+        for why, detail in concerns.items():
+            groups.setdefault(why, []).append(Concern(entry.result, detail))
+    return {why: concerns for why, concerns in groups.items() if concerns}
+
+
+def _concerns(scheme: Scheme, entry: Entry) -> Iterator[tuple[str, str]]:
+    result = entry.result
+    if result.status != Status.GRADED:
+        yield STATUSES[result.status].label, result.fault or result.submission.note
+    for kind, why in FLAGS.items():
+        if messages := [flag.message for flag in result.flags if flag.kind == kind]:
+            yield why, " ".join(dict.fromkeys(messages))
+    for outcome in ("timeout", "memory", "crashed"):
+        names = [
+            f"`{name}`"
+            for name, task in result.tasks.items()
+            if task.outcome == outcome or any(check.outcome == outcome for check in task.checks)
+        ]
+        if names:
+            yield OUTCOMES[outcome].label, "In " + ", ".join(names)
+    if entry.lateness and entry.lateness.needs_attention:
+        yield "Lateness to check", entry.lateness.text
+    if result.max_score != scheme.max_score:
+        yield "Out of date", "Graded before the lab's marks changed. Run `clusterlab grade` again."
