@@ -1,4 +1,4 @@
-"""The deadline, and what missing it costs. Results keep the raw score; the gradebook applies this."""
+"""The deadline, and what missing it costs. The gradebook applies it; results stay raw."""
 
 import math
 import re
@@ -75,7 +75,7 @@ def load_policy(root: Path) -> LatePolicy | None:
         time_zone(policy.zone)
     except (msgspec.DecodeError, KeyError, TypeError, ValueError) as error:
         raise UserError(
-            f"{path} is damaged ({error}). Delete it, and give `clusterlab grade` the deadline again."
+            f"{path} is damaged ({error}). Delete it, and grade with --deadline again."
         ) from None
     return policy
 

@@ -1,0 +1,1 @@
+"""From what an LMS handed over to one submission per student. Nothing here runs their code."""

@@ -1,0 +1,137 @@
+"""Choosing the one file to grade, or saying why none can be chosen."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from autograder.intake.bundle import Attempt, Bundle
+from autograder.intake.candidates import Candidate, Reader, Wanted, split_suffix, without_copy_mark
+from autograder.intake.tree import File, Unusable, with_zips_opened
+from autograder.intake.written import written_answer
+from autograder.records.submission import Status, Submission
+
+
+def to_submission(bundle: Bundle, wanted: Wanted) -> Submission:
+    submission = Submission(bundle.student, bundle.name, dict(bundle.ids))
+    submission.marked_late = bundle.marked_late
+    try:
+        _take_latest(_in_order(bundle.attempts), wanted, submission)
+    except Unusable as fault:
+        submission.problem, submission.note = fault.status, fault.note
+    return submission
+
+
+def _in_order(attempts: list[Attempt]) -> list[Attempt]:
+    """Oldest first. Attempts whose order is unknown become one, each in a folder of its own."""
+    times = {attempt.time for attempt in attempts}
+    if len(attempts) == 1 or (None not in times and len(times) == len(attempts)):
+        return sorted(attempts, key=lambda attempt: attempt.time or datetime.min)
+    files = [f.at(str(n), *f.parts) for n, attempt in enumerate(attempts) for f in attempt.files]
+    return [Attempt(files, None if None in times else max(filter(None, times), default=None))]
+
+
+def _take_latest(attempts: list[Attempt], wanted: Wanted, submission: Submission) -> None:
+    opened: dict[int, list[File | Unusable]] = {}
+    for number, attempt in enumerate(attempts):
+        try:
+            opened[number] = list(with_zips_opened(attempt.files))
+        except Unusable as fault:
+            opened[number] = [fault]
+    files = {n: [file for file in found if isinstance(file, File)] for n, found in opened.items()}
+    everything = [file for group in files.values() for file in group]
+    reader = Reader(wanted, everything)
+
+    for number in reversed(opened):
+        reader.faults = [fault for fault in opened[number] if isinstance(fault, Unusable)]
+        candidates = reader.candidates(files[number])
+        is_work = any(c.work.source.strip() or wanted.is_named(c.file.name) for c in candidates)
+        if not (is_work or reader.faults or (candidates and number == 0)):
+            continue
+        submission.submitted_at = attempts[number].time
+        chosen, notes = _choose(candidates, reader.faults)
+        # A helper that was sent later makes the work that much later.
+        for later in range(number + 1, len(attempts)):
+            if set(chosen.helper_files) & set(files[later]):
+                submission.submitted_at = attempts[later].time
+        if number < len(attempts) - 1:
+            notes.append(f"Attempt {number + 1} of {len(attempts)} is the last that holds the lab.")
+        elif number:
+            notes.append(f"This is the latest of {len(attempts)} attempts.")
+        submission.file = chosen.file.shown
+        if not chosen.work.source.strip():
+            raise Unusable(Status.EMPTY_FILE, f"{chosen.file.shown} holds no code.")
+        submission.source, submission.helpers = chosen.work.source, chosen.helpers
+        submission.written_answer = written_answer(chosen.work) or _only_answer(candidates)
+        submission.note = " ".join(notes)
+        return
+
+    submission.submitted_at = attempts[-1].time
+    names = [file.name for file in everything if file.name and file.name != "timestamp.txt"]
+    if not names:
+        raise Unusable(Status.NO_FILE, "Nothing was handed in.")
+    raise Unusable(
+        Status.NO_FILE,
+        f"There is no {wanted.lab}.py, and no file with the lab's functions, in: {_some(names)}.",
+    )
+
+
+def _choose(candidates: list[Candidate], faults: list[Unusable]) -> tuple[Candidate, list[str]]:
+    if len(candidates) == 1 and not faults:
+        return candidates[0], []
+    ranked = sorted(candidates, key=_rank)
+    worked = [candidate for candidate in ranked if candidate.code]
+    if not worked:
+        # The work may well be in the file that cannot be read, so a stub must not earn a 0.
+        if faults:
+            raise faults[0]
+        empty = [c for c in ranked if not c.work.source.strip() and c.has_exact_name]
+        return (empty or [c for c in ranked if c.work.source.strip()] or ranked)[0], []
+
+    rivals = [c for c in worked if not any(_is_replaced(c, by=other) for other in worked)] or worked
+    best = next((c for c in rivals if all(c.includes(other) for other in rivals)), None)
+    first, *rest = rivals
+    if best is None and first.has_exact_name and all(_outranks(first, other) for other in rest):
+        best = first
+    if best is None:
+        names = _some(candidate.file.shown for candidate in rivals)
+        raise Unusable(
+            Status.AMBIGUOUS,
+            f"These hold different work, and nothing says which counts: {names}. "
+            "Keep one and grade again.",
+        )
+    notes = [fault.note for fault in faults[:3]]
+    if passed_over := [c.file.shown for c in worked if not best.includes(c)]:
+        notes.append(f"Not graded, though it holds different work: {_some(passed_over)}.")
+    return best, notes
+
+
+def _rank(candidate: Candidate) -> tuple[bool, int, int, bool]:
+    file = candidate.file
+    return not candidate.has_exact_name, len(file.parts), -file.upload, bool(candidate.work.cells)
+
+
+def _is_replaced(candidate: Candidate, by: Candidate) -> bool:
+    """Whether Canvas got the same file again later, or the other has this one as a module."""
+    old, new = candidate.file, by.file
+    if old.upload < new.upload:
+        names = old.parts[0], new.parts[0]
+        plain = without_copy_mark(names[0])
+        is_copy = plain in names or candidate.wanted.lab in split_suffix(plain)[0].lower()
+        if is_copy and plain.lower() == without_copy_mark(names[1]).lower():
+            return True
+    return old in by.helper_files and by.has_exact_name and not candidate.has_exact_name
+
+
+def _outranks(first: Candidate, other: Candidate) -> bool:
+    """The file that was asked for wins, unless the other has work on a task that it lacks."""
+    return _rank(first)[:2] < _rank(other)[:2] and other.code.keys() <= first.code.keys()
+
+
+def _only_answer(candidates: list[Candidate]) -> str:
+    """Someone who codes in the notebook may still write their answer in the .py file."""
+    answers = {written_answer(candidate.work) for candidate in candidates} - {""}
+    return answers.pop() if len(answers) == 1 else ""
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(names)
+    return ", ".join(listed[:5]) + (f" and {len(listed) - 5} more" if len(listed) > 5 else "")

@@ -1,0 +1,108 @@
+"""Reading a class's work from a folder, a zip or an LMS download."""
+
+import re
+import unicodedata
+import zipfile
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.intake.bundle import Attempt, Bundle
+from autograder.intake.candidates import Wanted, split_suffix
+from autograder.intake.choice import to_submission
+from autograder.intake.layouts import find_bundles
+from autograder.intake.roster import add_roster
+from autograder.intake.tree import ZIP_ERRORS, disk_name, list_folder, list_zip, single_file
+from autograder.records.submission import Submission
+
+MAX_STUDENT_BYTES = 200
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]|^\.')
+_WINDOWS_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|\Z)")
+
+
+def read_class(
+    path: Path,
+    lab: str,
+    tasks: list[str],
+    roster: Path | None = None,
+    stub: str = "",
+    ignore: Sequence[Path] = (),
+) -> list[Submission]:
+    """One submission for each student, in order of `student`.
+
+    `stub` is the lab's untouched source, and `ignore` names folders that are no students.
+    """
+    wanted = Wanted(lab, tasks, stub)
+    with ExitStack() as stack:
+        name = disk_name(path.resolve().name)
+        if path.is_dir():
+            files = list_folder(path, [*ignore])
+        elif split_suffix(name)[1].startswith((".py", ".ipynb")):
+            files = [single_file(path)]
+        else:
+            files = list_zip(stack.enter_context(_open_download(path)))
+            name = split_suffix(name)[0]
+        submissions = [to_submission(b, wanted) for b in find_bundles(files, name, wanted)]
+    if not submissions:
+        raise UserError(
+            f"{path} holds no submissions. Give a folder or zip with <student>/{lab}.py, "
+            "<student>.py or <student>.ipynb in it, or an LMS download."
+        )
+    if roster:
+        submissions += add_roster(submissions, roster)
+    _make_students_unique(submissions)
+    return sorted(submissions, key=lambda submission: submission.student)
+
+
+def read_file(path: Path, lab: str, tasks: list[str]) -> Submission:
+    """One student's file or zip, whatever its name, with the helpers that lie beside it."""
+    from autograder.checks.work import read_work
+
+    stem, suffix = split_suffix(disk_name(path.name))
+    file = single_file(path).at(lab + (suffix or ".py"))
+    bundle = Bundle(_safe(stem), attempts=[Attempt([file])])
+    submission = to_submission(bundle, Wanted(lab, tasks))
+    if submission.problem is None and suffix != ".zip":
+        submission.helpers = read_work(path)[1]
+    return submission
+
+
+def _open_download(path: Path) -> zipfile.ZipFile:
+    path.stat()
+    try:
+        return zipfile.ZipFile(path)
+    except ZIP_ERRORS:
+        raise UserError(
+            f"{path} is not a folder or a whole zip file. Download it again, or unpack it first."
+        ) from None
+
+
+def _safe(student: str) -> str:
+    """A file name that every system takes."""
+    name = _UNSAFE.sub("_", student).encode("utf-8")[:MAX_STUDENT_BYTES].decode("utf-8", "ignore")
+    return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
+
+
+def _make_students_unique(submissions: list[Submission]) -> None:
+    """Names that a file system takes for one get a number. A name that is free is never changed."""
+
+    def folded(name: str) -> str:
+        return unicodedata.normalize("NFC", name).casefold()
+
+    taken: set[str] = set()
+    clashing = []
+    for submission in sorted(submissions, key=lambda each: _safe(each.student) != each.student):
+        submission.student = _safe(submission.student)
+        if folded(submission.student) in taken:
+            clashing.append(submission)
+        taken.add(folded(submission.student))
+    numbers: dict[str, int] = {}
+    for submission in clashing:
+        base = folded(submission.student)
+        numbers[base] = numbers.get(base, 1)
+        while f"{base}~{numbers[base] + 1}" in taken:
+            numbers[base] += 1
+        numbers[base] += 1
+        taken.add(f"{base}~{numbers[base]}")
+        submission.student += f"~{numbers[base]}"

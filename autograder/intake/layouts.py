@@ -1,0 +1,136 @@
+"""Finding the students in a download, whatever made it."""
+
+import re
+from collections import defaultdict
+from contextlib import suppress
+from datetime import UTC
+
+from autograder.intake.bundle import Attempt, Bundle, by_first_part, is_folder
+from autograder.intake.candidates import Wanted, split_suffix
+from autograder.intake.gradescope import METADATA, gradescope_bundles
+from autograder.intake.lms import lms_bundles, read_labels
+from autograder.intake.times import parse_stamp
+from autograder.intake.tree import MAX_SOURCE_MB, MAX_UNPACKED_MB, File, Unusable, is_zip, open_zip
+
+Items = dict[str, list[File]]
+
+MAX_WRAPPERS = 4
+_WRAPPER_NAME = re.compile(r"(?i)submi|download|export|hand.?ins?\b|^(subs|class|students)$")
+
+
+def find_bundles(files: list[File], root: str, wanted: Wanted) -> list[Bundle]:
+    """`root` is the name of the folder or zip that holds the files."""
+    items = by_first_part(files)
+    for _ in range(MAX_WRAPPERS):
+        if not (wrapped := _unwrapped(items, root, wanted)):
+            break
+        root, items = wrapped
+
+    if _is_release(items):
+        own = [file.at(name, *file.parts) for name, group in items.items() for file in group]
+        return [Bundle(root, attempts=[Attempt(own)])]
+    if _is_gradescope(items):
+        bundles = gradescope_bundles(items)
+    else:
+        labels = read_labels(items, len(_possible_students(items)))
+        bundles = lms_bundles(items, labels)
+        items = {name: group for name, group in items.items() if name not in labels}
+    return bundles + _plain_bundles(_possible_students(items), root, wanted)
+
+
+def _possible_students(items: Items) -> Items:
+    return {
+        name: files
+        for name, files in items.items()
+        if is_folder(files) or files[0].danger or split_suffix(name)[1]
+    }
+
+
+def _is_release(items: Items) -> bool:
+    return {"check.py", "test_public.py"} <= items.keys() and not read_labels(items, 0)
+
+
+def _is_gradescope(items: Items) -> bool:
+    return METADATA in items and not is_folder(items[METADATA])
+
+
+def _unwrapped(items: Items, root: str, wanted: Wanted) -> tuple[str, Items] | None:
+    """The inside of a folder or zip that holds the whole class, and not one student's work."""
+    if "submitted" in items and items.keys() & {"nbgrader_config.py", "gradebook.db", "source"}:
+        return "submitted", by_first_part(items["submitted"])
+    possible = _possible_students(items)
+    if len(possible) != 1 or _is_gradescope(items) or read_labels(items, 1):
+        return None
+    [(name, files)] = possible.items()
+    if not is_folder(files):
+        if not is_zip(files[0].at(name)):
+            return None
+        try:
+            name, files = name[: -len(".zip")], open_zip(files[0], MAX_UNPACKED_MB)
+        except Unusable:
+            return None
+    inside = by_first_part(files)
+    holds_class = name == root or _holds_class(name, inside, wanted, MAX_WRAPPERS)
+    return (name, inside) if holds_class and _possible_students(inside) else None
+
+
+def _holds_class(name: str, inside: Items, wanted: Wanted, depth: int) -> bool:
+    possible = _possible_students(inside)
+    if _is_gradescope(inside) or read_labels(inside, len(possible)) or "submitted" in inside:
+        return True
+    if _is_release(inside) or any("timestamp.txt" in by_first_part(f) for f in possible.values()):
+        return False
+    folders = {item: files for item, files in possible.items() if is_folder(files)}
+    if any(wanted.is_named(item) for item in possible.keys() - folders.keys()):
+        return len(folders) > 2
+    if _WRAPPER_NAME.search(name):
+        return True
+    if len(possible) == len(folders) == 1:
+        [(item, files)] = folders.items()
+        return depth > 0 and _holds_class(item, by_first_part(files), wanted, depth - 1)
+    with_work = (
+        item
+        for item, files in possible.items()
+        if any(wanted.may_be_in(file.at(item, *file.parts)) for file in files)
+    )
+    return next(with_work, None) is not None and next(with_work, None) is not None
+
+
+def _plain_bundles(items: Items, root: str, wanted: Wanted) -> list[Bundle]:
+    students: Items = defaultdict(list)
+    for name, files in items.items():
+        for file in files:
+            if file.parts:
+                students[name].append(file)
+            else:
+                # The file bears the student's name, so it stands for the one that was asked for.
+                stem, suffix = split_suffix(name)
+                students[stem].append(file.at(wanted.lab + (suffix or ".py")))
+    assignments = _nbgrader_assignments(students, root, wanted)
+    return [
+        Bundle(student, attempts=_nbgrader(files, assignments) if assignments else [Attempt(files)])
+        for student, files in students.items()
+    ]
+
+
+def _nbgrader_assignments(students: Items, root: str, wanted: Wanted) -> set[str]:
+    """The folders that hold this lab, if the class is laid out as <student>/<assignment>/."""
+    paths = [file.parts for files in students.values() for file in files if file.name]
+    stamped = sum(
+        any(file.parts[1:] == ("timestamp.txt",) for file in files) for files in students.values()
+    )
+    if root != "submitted" and 2 * stamped <= len(students):
+        return set()
+    nested = [parts for parts in paths if len(parts) > 1]
+    named = {parts[0] for parts in nested if wanted.lab in parts[0].lower()}
+    holding = {parts[0] for parts in nested if wanted.is_named(parts[-1])}
+    return named | holding
+
+
+def _nbgrader(files: list[File], assignments: set[str]) -> list[Attempt]:
+    attempt = Attempt([f for f in files if len(f.parts) == 1 or f.parts[0] in assignments])
+    stamps = [file for file in attempt.files if file.parts[1:] == ("timestamp.txt",)]
+    if len(stamps) == 1:
+        with suppress(Unusable):
+            attempt.time = parse_stamp(stamps[0].text(MAX_SOURCE_MB), UTC)
+    return [attempt]
