@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
+
+from markupsafe import Markup
 
 from autograder.records.gradebook import Entry, shares
-from autograder.records.result import Result, Scheme, TaskResult
-from autograder.reports.pages import render
+from autograder.records.result import Outcome, Result, Scheme, TaskResult
+from autograder.reports.pages import number, render
 from autograder.reports.wording import OUTCOMES, PARTS, STATUSES
 
 WORD = re.compile(r"\w[\w.@-]+\w")
@@ -28,6 +31,15 @@ def feedback_page(
         provisional=provisional,
         shares=shares(scheme),
         to_fix=tasks_to_fix(result) if tasks else [],
+        check_tables=[
+            _check_table(
+                name,
+                tuple((c.title, c.score, c.max_score, c.outcome) for c in task.checks),
+                unfolded=0 < task.score < task.max_score and not task.caused_by,
+            )
+            for name, task in tasks.items()
+            if task.checks
+        ],
         praise=_praise(tasks),
         mistakes={mistake.id: mistake for mistake in result.mistakes},
         outcomes=OUTCOMES,
@@ -76,19 +88,32 @@ def private_reasons(entries: list[Entry]) -> set[str]:
     }
 
 
+@lru_cache(maxsize=1024)
+def _check_table(
+    name: str, checks: tuple[tuple[str, float, float, Outcome], ...], unfolded: bool
+) -> Markup:
+    """Most of a page's rows are here, and most of a class has the same ones."""
+    page = render("checks.html", name=name, checks=checks, unfolded=unfolded, outcomes=OUTCOMES)
+    return Markup(page)
+
+
 def _praise(tasks: dict[str, TaskResult]) -> str:
     whole = [f"`{name}`" for name, task in tasks.items() if task.outcome == "passed"]
     if tasks and len(whole) == len(tasks):
         return "Everything: every task passed every check. Well done."
-    sentences = []
-    if whole:
-        names = " and ".join(filter(None, [", ".join(whole[:-1]), whole[-1]]))
-        sentences.append(f"Your {names} passed every check.")
-    for name, task in tasks.items():
-        passed = sum(check.outcome == "passed" for check in task.checks)
-        if task.outcome != "passed" and task.score and passed:
-            sentences.append(f"`{name}` passed {passed} of its {len(task.checks)} checks.")
+    partly = [
+        f"`{name}` ({number(task.score)} of {number(task.max_score)})"
+        for name, task in tasks.items()
+        if task.outcome != "passed" and task.score
+    ]
+    sentences = [f"Your {_listed(whole)} passed every check."] if whole else []
+    if partly:
+        sentences.append(f"You are on the way with {_listed(partly)}.")
     return " ".join(sentences)
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def _names(result: Result) -> set[str]:

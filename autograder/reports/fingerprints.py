@@ -30,10 +30,11 @@ TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 #: Built-ins that say something about the code, and that few would use as a variable's name.
-KEPT = frozenset(keyword.kwlist) | set(
+BUILT_INS = (
     "abs all any bool dict enumerate float int isinstance len list max min print range reversed "
-    "round set sorted str sum tuple zip".split()
+    "round set sorted str sum tuple zip"
 )
+KEPT = frozenset([*keyword.kwlist, *BUILT_INS.split()])
 IGNORED, NAME, STRING, NEWLINE, DEF, IMPORT = range(6)
 SPECIAL = {"\n": NEWLINE, "def": DEF, "import": IMPORT, "": IGNORED}
 SPECIAL |= dict.fromkeys(",;\\\r", IGNORED)

@@ -1,4 +1,8 @@
-"""What the diagrams share: the page, its title and legend, and round axis numbers."""
+"""What the diagrams share: the page, its title and legend, and round axis numbers.
+
+The SVG is written directly: four kinds of element are enough, and building them through a
+drawing library doubled the time of a diagram.
+"""
 
 import html
 import math
@@ -7,8 +11,6 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
-
-import drawsvg
 
 WIDTH = 320
 INK, MUTED, FAINT, RED = "#1f2933", "#5f6b76", "#dde2e7", "#c2181b"
@@ -25,7 +27,7 @@ TITLE = re.compile(r"<title>(.*?)</title>", re.DOTALL)
 class Pen(NamedTuple):
     stroke: str = INK
     width: float = 1.3
-    dashes: str | None = None
+    dashes: str = "none"
     fill: str = "none"
     #: Higher layers are drawn over lower ones.
     layer: int = 2
@@ -35,7 +37,7 @@ class Font(NamedTuple):
     size: float = 10
     fill: str = INK
     anchor: str = "middle"
-    weight: str | None = None
+    weight: str = "normal"
 
 
 GRID = Pen(FAINT, 1, layer=0)
@@ -52,11 +54,11 @@ class Canvas:
     """Strokes that share a pen become one path, which keeps a diagram small and quick."""
 
     def __init__(self, title: str) -> None:
-        self.title = NOT_XML.sub(" ", title)
+        self.title = title
         self.legend: list[tuple[str, Symbol | None]] = []
         self._paths: dict[Pen, list[str]] = defaultdict(list)
-        self._texts: dict[Font, list[tuple[str, float, float]]] = defaultdict(list)
-        self._below: list[drawsvg.DrawingElement] = []
+        self._texts: dict[Font, list[str]] = defaultdict(list)
+        self._below: list[str] = []
         heading = textwrap.wrap(self.title, 42, max_lines=3, placeholder=" …")
         for number, line in enumerate(heading):
             self.text(line, WIDTH / 2, 17 + 15 * number, Font(12, weight="bold"))
@@ -72,21 +74,15 @@ class Canvas:
         self.path(circle(x, y, radius), pen)
 
     def text(self, words: str, x: float, y: float, font: Font) -> None:
-        self._texts[font].append((words, x, y))
+        self._texts[font].append(f'<text x="{x:.1f}" y="{y:.1f}">{html.escape(words)}</text>')
 
     def clipped(self, outline: str, pen: Pen, box: tuple[float, float, float, float]) -> None:
         """Draw beneath all else, inside (x, y, width, height). A nested <svg> needs no id."""
-        x, y, width, height = (round(side, 1) for side in box)
-        window = drawsvg.Group(
-            [_path(outline, pen)],
-            x=x,
-            y=y,
-            width=width,
-            height=height,
-            viewBox=f"{x} {y} {width} {height}",
+        x, y, width, height = (f"{side:.1f}" for side in box)
+        self._below.append(
+            f'<svg x="{x}" y="{y}" width="{width}" height="{height}" '
+            f'viewBox="{x} {y} {width} {height}">{_path(outline, pen)}</svg>'
         )
-        window.TAG_NAME = "svg"
-        self._below.append(window)
 
     def explain_line(self, words: str, pen: Pen) -> None:
         self.legend.append((words, lambda x, y: self.line(x - 8, y, x + 8, y, pen)))
@@ -99,7 +95,7 @@ class Canvas:
         x, y = float(WIDTH), bottom - 4
         for words, symbol in self.legend:
             indent = 21 if symbol else 0
-            width = indent + len(words) * 5.4
+            width = indent + len(words) * 5
             if x + width > WIDTH - 6:
                 x, y = 10, y + 16
             if symbol:
@@ -107,26 +103,14 @@ class Canvas:
             self.text(words, x + indent, y, Font(10, anchor="start"))
             x += width + 12
 
-        drawing = _drawing(WIDTH, math.ceil(y + 10), self.title)
-        drawing.extend(self._below)
-        for pen in sorted(self._paths, key=lambda pen: pen.layer):
-            drawing.append(_path("".join(self._paths[pen]), pen))
-        for font, texts in self._texts.items():
-            # drawsvg.Text costs several times as much, for multi-line text that is never needed.
-            markup = "".join(
-                f'<text x="{x:.1f}" y="{y:.1f}">{html.escape(words)}</text>'
-                for words, x, y in texts
-            )
-            drawing.append(
-                drawsvg.Group(
-                    [drawsvg.Raw(markup)],
-                    font_size=font.size,
-                    fill=font.fill,
-                    text_anchor=font.anchor,
-                    font_weight=font.weight,
-                )
-            )
-        return drawing.as_svg(header="")
+        pens = sorted(self._paths, key=lambda pen: pen.layer)
+        paths = [_path("".join(self._paths[pen]), pen) for pen in pens]
+        texts = [
+            f'<g font-size="{font.size}" fill="{font.fill}" text-anchor="{font.anchor}" '
+            f'font-weight="{font.weight}">{"".join(texts)}</g>'
+            for font, texts in self._texts.items()
+        ]
+        return _document(WIDTH, math.ceil(y + 10), self.title, self._below + paths + texts)
 
 
 def side_by_side(*svgs: str) -> str:
@@ -137,12 +121,10 @@ def side_by_side(*svgs: str) -> str:
         size, title = SIZE.search(svg), TITLE.search(svg)
         if not (size and title):
             raise ValueError("side_by_side joins diagrams made by scatter and dendrogram")
-        parts.append(drawsvg.Group([drawsvg.Raw(svg)], transform=f"translate({width})"))
+        parts.append(f'<g transform="translate({width})">{svg}</g>')
         titles.append(html.unescape(title[1]))
         width, height = width + int(size[1]), max(height, int(size[2]))
-    drawing = _drawing(width, height, "; ".join(titles))
-    drawing.extend(parts)
-    return drawing.as_svg(header="")
+    return _document(width, height, "; ".join(titles), parts)
 
 
 def circle(x: float, y: float, radius: float) -> str:
@@ -161,20 +143,18 @@ def multiples(low: float, high: float, step: float) -> list[float]:
     return [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def _drawing(width: int, height: int, title: str) -> drawsvg.Drawing:
-    drawing = drawsvg.Drawing(
-        width, height, role="img", font_family="Helvetica,Arial,sans-serif", stroke_linejoin="round"
+def _document(width: int, height: int, title: str, parts: list[str]) -> str:
+    return NOT_XML.sub(
+        " ",
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" role="img" font-family="Helvetica,Arial,sans-serif" '
+        f'stroke-linejoin="round"><title>{html.escape(title)}</title>'
+        f'<rect width="{width}" height="{height}" fill="#fff"/>{"".join(parts)}</svg>',
     )
-    drawing.append_title(title)
-    drawing.append(drawsvg.Rectangle(0, 0, width, height, fill="#fff"))
-    return drawing
 
 
-def _path(outline: str, pen: Pen) -> drawsvg.Path:
-    return drawsvg.Path(
-        outline,
-        fill=pen.fill,
-        stroke=pen.stroke,
-        stroke_width=pen.width,
-        stroke_dasharray=pen.dashes,
+def _path(outline: str, pen: Pen) -> str:
+    return (
+        f'<path d="{outline}" fill="{pen.fill}" stroke="{pen.stroke}" '
+        f'stroke-width="{pen.width}" stroke-dasharray="{pen.dashes}"/>'
     )

@@ -1,6 +1,5 @@
 """A scatter plot on which every row can be found by its number."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -12,34 +11,25 @@ from autograder.clustering.diagrams.canvas import (
     GRID,
     INK,
     LARGEST,
-    LETTER,
     MUTED,
-    RED,
     WIDTH,
     WRONG_LINE,
     WRONG_RING,
     X_NUMBER,
     Y_NUMBER,
     Canvas,
-    Font,
     Pen,
     circle,
     multiples,
     round_step,
 )
-from autograder.clustering.diagrams.markers import Marking, mark_rows, rows_among
-
-Point = tuple[float, float]
+from autograder.clustering.diagrams.markers import mark_rows, rows_among
+from autograder.clustering.diagrams.rows import Point, draw_rows
 
 REACH = Pen("#7f9bb3", 1, "3 2")
 EDGE = Pen(MUTED, 1.5)
 CENTRE = Pen(INK, 2, layer=7)
 LEFT, RIGHT, TALLEST, MARGIN = 36, WIDTH - 10, 250, 20
-#: With more rows than this, only the wrong ones are numbered.
-MOST_NUMBERED = 60
-#: Where a row's number may go, best first: (right, down).
-DIRECTIONS = [(0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8), (0, -1), (1, 0), (0, 1), (-1, 0)]
-CELL = 4
 
 
 def scatter(
@@ -92,7 +82,7 @@ def scatter(
         _draw_centre(canvas, *frame.place(middle))
     if middles:
         canvas.legend.append(("centre", partial(_draw_centre, canvas)))
-    _draw_rows(canvas, spots, marking, set(wrong), frame.flat)
+    draw_rows(canvas, spots, marking, set(wrong), frame.flat)
 
     if wrong:
         canvas.explain_ring("wrong", WRONG_RING)
@@ -120,8 +110,8 @@ class Frame:
             ys += y - room, y + room
         self.middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
         wide, tall = max(xs) - min(xs), max(ys) - min(ys)
-        least = max(1e-9 * max(map(abs, self.middle)), 1 / LARGEST) if wide or tall else 2
-        least = max(least, 1e-9 * max(map(abs, self.middle)))
+        # Points that rounding cannot tell apart are drawn as one, with some room around it.
+        least = max(1e-9 * max(map(abs, self.middle)), 1 / LARGEST if wide or tall else 2)
         self.scale = 1 / max(
             max(wide, least) / (RIGHT - LEFT - 2 * MARGIN), tall / (TALLEST - 2 * MARGIN)
         )
@@ -197,61 +187,3 @@ def _draw_edges(
 
 def _draw_centre(canvas: Canvas, x: float, y: float) -> None:
     canvas.path(f"M{x - 7:.1f} {y:.1f}h14m-7 -7v14", CENTRE)
-
-
-def _draw_rows(
-    canvas: Canvas, spots: dict[int, Point], marking: Marking, wrong: set[int], flat: bool
-) -> None:
-    radius, size = (4, 11) if len(spots) <= 16 else (2.8, 9)
-    piles: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for row, (x, y) in spots.items():
-        piles[round(x), round(y)].append(row)
-
-    taken: set[tuple[int, int]] = set()
-    clearance = {}
-    for spot, rows in piles.items():
-        x, y = spots[rows[0]]
-        # Equal points that are marked differently stand shoulder to shoulder.
-        markers = list(dict.fromkeys(marking.markers[row] for row in rows))[:4]
-        for place, marker in enumerate(markers):
-            marker.draw(canvas, x + (2 * place + 1 - len(markers)) * radius, y, radius)
-        reach = radius * len(markers) + 1
-        if not wrong.isdisjoint(rows):
-            reach += 4.5
-            canvas.ring(x, y, reach, WRONG_RING)
-        clearance[spot] = reach
-        taken.update(_cells(x, y, reach, reach))
-
-    for spot, rows in piles.items():
-        is_wrong = not wrong.isdisjoint(rows)
-        if len(spots) > MOST_NUMBERED and not is_wrong:
-            continue
-        names = [f"{row} ({marking.written[row]})" if marking.written else str(row) for row in rows]
-        words = ", ".join(names if len(names) <= 8 else [*names[:7], "…"])
-        half = len(words) * size * LETTER / 2, size * 0.4
-        x, y = _free_place(spot, clearance[spot] + 2, half, taken, flat)
-        font = Font(size, RED, weight="bold") if is_wrong else Font(size)
-        canvas.text(words, x, y + size * 0.36, font)
-
-
-def _free_place(
-    spot: Point, gap: float, half: Point, taken: set[tuple[int, int]], flat: bool
-) -> Point:
-    """Take the place beside `spot` where text of this half-size covers least."""
-    options = []
-    for right, down in [(0, -1), (0, 1), (0, -2), (0, 2)] if flat else DIRECTIONS:
-        x = min(max(spot[0] + right * (gap + half[0]), half[0] + 2), WIDTH - half[0] - 2)
-        y = spot[1] + down * (gap + half[1])
-        cells = _cells(x, y, *half)
-        options.append((len(taken.intersection(cells)), len(options), x, y, cells))
-        if options[-1][0] == 0:
-            break
-    _, _, x, y, cells = min(options)
-    taken.update(cells)
-    return x, y
-
-
-def _cells(x: float, y: float, half_wide: float, half_tall: float) -> list[tuple[int, int]]:
-    downs = range(round((y - half_tall) / CELL), round((y + half_tall) / CELL))
-    acrosses = range(round((x - half_wide) / CELL), round((x + half_wide) / CELL))
-    return [(across, down) for across in acrosses for down in downs]

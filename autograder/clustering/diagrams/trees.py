@@ -72,7 +72,7 @@ def dendrogram(
         canvas.path(frame.bracket(merge), WRONG_LINE if is_wrong else pen)
         x, y = frame.tops[leaves + merge.step]
         if show_heights and (leaves <= MOST_ANNOTATED or is_wrong):
-            font = Font(9, RED if is_wrong else INK, "start", "bold" if is_wrong else None)
+            font = Font(9, RED if is_wrong else INK, "start", "bold" if is_wrong else "normal")
             canvas.text(f"{merge.height:.4g}", x + 4, y - 4, font)
         if leaves <= MOST_ANNOTATED:
             canvas.text(f"#{leaves + merge.step}", x - 4, y - 4, Font(8, MUTED, "end"))
@@ -90,7 +90,7 @@ def dendrogram(
         canvas.line(LEFT, frame.y(cut), RIGHT, frame.y(cut), CUT)
         canvas.explain_line(f"cut at {cut:.4g}", CUT)
     if drawn and leaves <= MOST_ANNOTATED:
-        canvas.legend.append(("# node id, then height" if show_heights else "# node id", None))
+        canvas.legend.append(("on each merge: #node" + " and height" * show_heights, None))
     if lost := [str(step) for step in range(len(rows)) if step not in drawn and step != wrong_step]:
         steps = ", ".join(lost if len(lost) <= 5 else [*lost[:4], "…"])
         canvas.legend.append((f"cannot be drawn: step{'s' * (len(lost) > 1)} {steps}", None))
