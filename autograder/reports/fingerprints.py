@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 Fingerprints = NDArray[np.uint32]
 
 #: Raise this with any change that alters fingerprints, so that stored ones are dropped.
-VERSION = 1
+VERSION = 2
 RUN = 12
 
 # Python's tokenizer gives up at a syntax error. This reads anything, in linear time.
@@ -58,13 +58,15 @@ def _runs(source: str) -> tuple[Fingerprints, NDArray[np.intp], list[int]]:
     codes, gaps, lines = _tokens(source)
     count = max(len(codes) - RUN + 1, 0)
     code, gap = np.array(codes, np.uint64), np.array(gaps, np.uint64)
-    places = np.arange(RUN, dtype=np.uint64)
-    windows = np.arange(count)[:, None] + np.arange(RUN)
-    runs, back = code[windows], gap[windows]
-    starts = np.flatnonzero((runs != DEF).all(axis=1))
-    runs += (back * (back <= places)) << np.uint64(32)
-    hashes = runs @ (np.uint64(0x9E3779B97F4A7C15) ** (places + np.uint64(1)))
-    return (hashes[starts] >> np.uint64(32)).astype(np.uint32), starts, lines
+    hashes = np.zeros(count, np.uint64)
+    in_one_function = np.ones(count, bool)
+    for place in range(RUN):
+        here, back = code[place : place + count], gap[place : place + count]
+        hashes = (hashes + here + (back * (back <= place) << 32)) * np.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> 29
+        in_one_function &= here != DEF
+    starts = np.flatnonzero(in_one_function)
+    return (hashes[starts] >> 32).astype(np.uint32), starts, lines
 
 
 def _tokens(source: str) -> tuple[list[int], list[int], list[int]]:

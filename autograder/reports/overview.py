@@ -1,7 +1,7 @@
 """The class in figures: how the marks fell, how each task went, and who needs a look."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class TaskFigures:
     full: int
     none: int
     students: int
-    failures: list[tuple[Outcome, int]]
+    failures: Sequence[tuple[Outcome, int]]
     #: Each check's title, and how many students passed it.
     checks: dict[str, int]
 

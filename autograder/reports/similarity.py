@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import msgspec
@@ -15,8 +16,9 @@ from autograder.records.store import Store
 from autograder.reports.fingerprints import VERSION, Fingerprints, fingerprints, lines_with
 
 BASELINE, CACHE = ".similarity-baseline", ".similarity-cache"
-#: Fewer shared fingerprints than this, about six lines of code, prove nothing.
-LEAST_SHARED = 60
+#: A match takes a quarter of a typical submission's fingerprints, within these bounds.
+#: Ten fingerprints are about a line of code.
+LEAST_SHARED, ENOUGH_SHARED = 25, 60
 #: A pair is listed from a share between these two, depending on what is usual in the class.
 LEAST_SHARE, CERTAIN_SHARE = 0.4, 0.8
 MASTER_SHARE = 0.7
@@ -69,26 +71,29 @@ def find_similar(store: Store, results: list[Result]) -> Similar:
     master = baseline.get("master", NOTHING)
     master = master[~_among(master, stub)]
 
+    written = [prints[~_among(prints, stub)] for prints in _fingerprint_all(store, results)]
+    typical = median([len(prints) for prints in written if len(prints)] or [0])
+    enough = min(max(typical / 4, LEAST_SHARED), ENOUGH_SHARED)
+
     similar = Similar()
     own = []
     same: dict[bytes, list[Result]] = defaultdict(list)
-    for result, prints in zip(results, _fingerprint_all(store, results), strict=True):
-        prints = prints[~_among(prints, stub)]
+    for result, prints in zip(results, written, strict=True):
         in_master = _among(prints, master)
         shared = int(in_master.sum())
-        share = shared / min(len(prints), len(master)) if shared >= LEAST_SHARED else 0
+        share = shared / min(len(prints), len(master)) if shared >= enough else 0
         if share >= MASTER_SHARE:
             similar.like_master.append((result, share))
         # What two students both have from the master is reported as that.
         own.append(prints[~in_master])
-        if len(own[-1]) >= LEAST_SHARED:
+        if len(own[-1]) >= enough:
             same[blake2b(own[-1].tobytes()).digest()].append(result)
     similar.like_master.sort(key=lambda match: -match[1])
 
     # Code that more students than this have is the textbook's. The cap keeps the work linear.
     most_holders = min(max(len(results) // 10, 5), 25)
     similar.crowds = [crowd for crowd in same.values() if len(crowd) > most_holders]
-    ranked, similar.usual_share = _rank_pairs(own, most_holders)
+    ranked, similar.usual_share = _rank_pairs(own, most_holders, enough)
     similar.pair_count = len(ranked)
     for first, second, share in ranked[:MOST_PAIRS]:
         both = own[first][_among(own[first], own[second])]
@@ -98,7 +103,7 @@ def find_similar(store: Store, results: list[Result]) -> Similar:
 
 
 def _rank_pairs(
-    own: list[Fingerprints], most_holders: int
+    own: list[Fingerprints], most_holders: int, enough: float
 ) -> tuple[list[tuple[int, int, float]], float]:
     """The unusual pairs with their shares, strongest evidence first, and the usual share."""
     n = len(own)
@@ -122,11 +127,13 @@ def _rank_pairs(
     closest = []
     for student, (starts, counts) in enumerate(uncommon):
         places = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-        others, which, shared = np.unique(holders[places], return_inverse=True, return_counts=True)
+        others, which, in_common = np.unique(
+            holders[places], return_inverse=True, return_counts=True
+        )
         weight = np.bincount(which, np.repeat(_weights(counts), counts)) * (others != student)
         share = weight / np.maximum(np.minimum(totals[others], totals[student]), 1)
-        share *= shared >= LEAST_SHARED
-        if len(own[student]) >= LEAST_SHARED:
+        share *= in_common >= enough
+        if len(own[student]) >= enough:
             closest.append(share.max(initial=0))
         # Each student names two partners at most, so a ring of copies does not fill the list.
         for at in np.argsort(-share * weight, kind="stable")[:2]:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import cache, partial
-from numbers import Real
 from typing import Any, NamedTuple
 
 from autograder.clustering.diagrams.canvas import INK, MUTED, Canvas, Pen, circle
@@ -77,7 +76,8 @@ def mark_rows(canvas: Canvas, n: int, labels: Any, kinds: Any = None) -> Marking
 
 def rows_among(rows: Any, n: int) -> list[int]:
     """Those of `rows` that exist, in order and once each."""
-    return sorted({int(row) for row in rows if isinstance(row, Real) and 0 <= float(row) < n})
+    wanted = set(rows)
+    return [row for row in range(n) if row in wanted]
 
 
 def _one_each(values: Any, n: int) -> Sequence[Any]:

@@ -166,7 +166,7 @@ def _locate(points: Any) -> tuple[dict[int, Point], int, int]:
         table = table.reshape(-1, 1)
     located = {}
     for row, values in enumerate(table[:, :2].tolist()):
-        x, y, *_ = *values, 0.0, 0.0
+        x, y = [*values, 0.0, 0.0][:2]
         if abs(x) <= LARGEST and abs(y) <= LARGEST:
             located[row] = x, y
     return located, len(table), table.shape[1]

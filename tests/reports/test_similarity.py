@@ -1,0 +1,126 @@
+import random
+
+import numpy as np
+import pytest
+
+from autograder.reports import similarity
+from autograder.reports.fingerprints import fingerprints, lines_with
+from autograder.reports.publish import publish
+from autograder.reports.similarity import find_similar, save_baseline
+from tests.reports.classes import graded, page, stored
+from tests.reports.solutions import SOLUTIONS, STUB, disguised
+
+MASTER = SOLUTIONS["union"]
+CLASS = {name: source for name, source in SOLUTIONS.items() if source != MASTER}
+
+
+@pytest.fixture
+def store(tmp_path):
+    store = stored(tmp_path)
+    save_baseline(store, STUB, STUB + MASTER)
+    return store
+
+
+def compare(store, sources):
+    return find_similar(store, [graded(s, source=STUB + source) for s, source in sources.items()])
+
+
+def pairs(similar):
+    return [{pair.first.student, pair.second.student} for pair in similar.pairs]
+
+
+def test_independent_work_and_untouched_stubs_are_not_listed(store):
+    similar = compare(store, CLASS | {"idle": "", "idle too": ""})
+    assert similar == similarity.Similar()
+
+
+@pytest.mark.parametrize("original", CLASS)
+def test_a_disguised_copy_is_the_one_pair(store, original):
+    similar = compare(store, CLASS | {"copy": disguised(CLASS[original])})
+    assert pairs(similar) == [{original, "copy"}]
+    assert similar.pairs[0].share > 0.85
+
+
+def test_a_copy_is_found_behind_a_syntax_error_padding_or_a_helper(store):
+    padding = "".join(f"unused = [{n}, unused] * {n + 1}\n" for n in range(200))
+    broken = "def oops(:\n  x = ('\n" + CLASS["queue"] + padding
+    assert pairs(compare(store, CLASS | {"copy": broken})) == [{"queue", "copy"}]
+
+    hidden = graded("copy", source="from mine import *", helpers={"mine": CLASS["queue"]})
+    similar = find_similar(store, [graded("queue", source=CLASS["queue"]), hidden])
+    assert pairs(similar) == [{"queue", "copy"}]
+
+
+def test_the_textbooks_code_is_one_line_and_hides_no_copy(store):
+    crowd = {f"s{n}": CLASS["queue"] for n in range(60)}
+    similar = compare(store, crowd | CLASS | {"copy": disguised(CLASS["matrix"])})
+    assert pairs(similar) == [{"matrix", "copy"}]
+    assert [len(crowd) for crowd in similar.crowds] == [61]
+
+
+def test_copies_of_the_master_are_listed_as_that(store):
+    similar = compare(store, CLASS | {"a": disguised(MASTER), "b": MASTER})
+    assert {result.student for result, _ in similar.like_master} == {"a", "b"}
+    assert not similar.pairs
+
+
+def test_it_is_for_the_instructor_alone_and_keeps_no_solution(store):
+    for student in "ada", "bo":
+        store.save(graded(student, source=CLASS["stack"]))
+    publish(store)
+    assert "similar.html#pair-1" in page(store, "report.html")
+    assert "stack.append(q)</mark>" in page(store, "similar.html")
+    assert "similar" not in page(store, "feedback/ada.html").lower()
+    assert not [p for p in store.root.rglob("*") if p.is_file() and b"parent[" in p.read_bytes()]
+
+    store.save(graded("bo", source=CLASS["queue"]))
+    publish(store)
+    assert not (store.root / "similar.html").exists()
+
+
+def test_only_changed_work_is_fingerprinted_again(store, monkeypatch):
+    compare(store, CLASS)
+    seen = []
+    monkeypatch.setattr(similarity, "fingerprints", lambda s: seen.append(s) or fingerprints(s))
+    changed = CLASS | {"queue": CLASS["stack"] + "# mine"}
+    assert pairs(compare(store, changed)) == [{"queue", "stack"}]
+    assert seen == [STUB + changed["queue"]]
+
+    (store.root / similarity.CACHE).write_bytes(b"damaged")
+    assert pairs(compare(store, changed)) == [{"queue", "stack"}]
+
+
+def test_a_name_counts_by_how_it_is_used():
+    code = "total = total + weights[i] * values[i] / 2"
+    assert np.array_equal(fingerprints(code), fingerprints("t = t + w[k] * v[k] / 2"))
+    assert not np.isin(fingerprints(code), fingerprints("t = u + w[k] * v[j] / 2")).any()
+
+
+def test_shared_lines_are_counted_past_a_docstring():
+    code = "total = total + weights[i] * values[i] / 2"
+    assert lines_with(f'"""One\ntwo"""\n# three\n{code}\n', fingerprints(code)) == {3}
+
+
+def test_any_text_has_fingerprints():
+    rng = random.Random(0)
+    pieces = [
+        '"""',
+        "'",
+        '"',
+        "\\",
+        "\n",
+        "def ",
+        "(",
+        ")",
+        "x",
+        " ",
+        "#",
+        "é",
+        "\0",
+        "\ud800",
+        "1.",
+    ]
+    for _ in range(300):
+        source = "".join(rng.choices(pieces, k=rng.randrange(200)))
+        lines = lines_with(source, fingerprints(source))
+        assert lines <= set(range(source.count("\n") + 1))
