@@ -11,6 +11,7 @@ from autograder.files import decode_text, load_module
 from autograder.records.result import Scheme
 
 SETTINGS = Path("solutions", "course.toml")
+TABLE_SUFFIXES = (".arff", ".csv", ".tsv")
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,17 @@ class Course:
                 return lab
         names = ", ".join(lab.name for lab in self.labs)
         raise UserError(f"There is no lab called {name!r}. The labs are: {names}.")
+
+    def table_file(self, name: str) -> Path:
+        folder = self.root / "datasets"
+        wanted = [f"{name}{suffix}".lower() for suffix in TABLE_SUFFIXES]
+        files = [file for file in sorted(folder.glob("*")) if file.name.lower() in wanted]
+        if not files:
+            raise UserError(f"{folder} has no table called {name} ({', '.join(TABLE_SUFFIXES)}).")
+        if len(files) > 1:
+            names = " and ".join(file.name for file in files)
+            raise UserError(f"{folder} has both {names}. Keep only the one that you mean.")
+        return files[0]
 
 
 @dataclass(frozen=True)

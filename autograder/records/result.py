@@ -109,3 +109,13 @@ class Scheme:
     @property
     def max_score(self) -> float:
         return round(sum(self.marks.values()), 2)
+
+
+def ungraded(submission: Submission, status: Status, scheme: Scheme) -> Result:
+    return Result(
+        student=submission.student,
+        status=status,
+        score=None,
+        max_score=scheme.max_score,
+        submission=submission,
+    )

@@ -1,0 +1,146 @@
+"""Proves a lab's graders, by grading work whose marks are known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.authoring.mutants import mutants
+from autograder.course.course import Course
+from autograder.course.mistakes import Variant
+from autograder.course.stub import make_stub
+from autograder.errors import UserError
+from autograder.grading.answer_key import AnswerKey
+from autograder.grading.grader import Grader
+from autograder.grading.probes import load_probes
+from autograder.grading.setup import sandbox_for, work_for
+from autograder.records.result import Result
+from autograder.records.submission import Submission
+from autograder.sandbox.program import Program
+
+MAX_EXAMPLE_ROWS = 8
+MAX_GRADED_ROWS = 60
+
+
+@dataclass
+class Findings:
+    lab: str
+    checks: int = 0
+    mistakes: int = 0
+    mutants: int = 0
+    #: The mutants that no test noticed, each with the reason why it is harmless, if one is known.
+    survivors: dict[str, str | None] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def audit(root: Path, name: str, mutate: bool = False, secret: str | None = None) -> Findings:
+    findings = Findings(name)
+    try:
+        lab = Course(root).lab(name)
+        # All the code that runs here is the instructor's own.
+        with (
+            sandbox_for(lab, "none").launcher() as launcher,
+            Grader(AnswerKey(lab), launcher, secret) as grader,
+        ):
+            findings.checks, findings.notes = len(grader.suite.checks), grader.key.table_notes
+            variants = [v for v in grader.diagnoser.variants.all if v.task in lab.marks]
+            findings.mistakes = len({variant.mistake for variant in variants} - {None})
+            findings.problems += _master_and_stub(grader)
+            if not findings.problems:
+                findings.problems += _tests(grader)
+                findings.problems += [p for variant in variants for p in _variant(grader, variant)]
+            if mutate and not findings.problems:
+                _mutate(grader, findings)
+    except UserError as error:
+        findings.problems.append(str(error))
+    return findings
+
+
+def _grade(grader: Grader, source: str, explain: bool = False) -> Result:
+    result = grader.grade(Submission("audit", source=source), explain)
+    if result.fault:
+        raise UserError(f"The grader failed:\n{result.fault}")
+    return result
+
+
+def _checks_that(result: Result, passed: bool, task: str | None = None) -> list[str]:
+    return [
+        f'"{check.title}" in {name}'
+        for name, marked in result.tasks.items()
+        for check in marked.checks
+        if (check.outcome == "passed") == passed and task in (None, name)
+    ]
+
+
+def _master_and_stub(grader: Grader) -> Iterator[str]:
+    for check in _checks_that(_grade(grader, grader.lab.master_source), passed=False):
+        yield f"The master fails {check}."
+    for check in _checks_that(_grade(grader, make_stub(grader.lab)), passed=True):
+        yield f"The stub passes {check}."
+
+
+def _tests(grader: Grader) -> Iterator[str]:
+    """Each test's inputs are fair, and no single answer satisfies them all."""
+    key, suite = grader.key, grader.suite
+    suite.bench.student.be_perfect()
+    for check in suite.checks:
+        answers = suite.run(check).answers
+        where = f'"{check.title}" in {check.task}'
+        if len({repr(answer.reply.value) for answer in answers}) < 2:
+            yield f"A constant would pass {where}: it needs calls with different answers."
+        for answer in answers:
+            call, task = answer.call, key.tasks[answer.call.task]
+            if not task.fair(*call.args) or call.rows > MAX_GRADED_ROWS:
+                yield f"{where} makes a call that is unfair, or has over {MAX_GRADED_ROWS} rows."
+                break
+            if task.verify and (faults := list(task.verify(answer.value, *call.args))):
+                yield f"In {where}, `verify` rejects the master's answer: {faults[0].message}"
+                break
+    for name in grader.lab.marks:
+        if any(call.rows > MAX_EXAMPLE_ROWS for call in load_probes(key, name)):
+            yield f"tasks.py: an example of {name} has more than {MAX_EXAMPLE_ROWS} rows."
+
+
+def _variant(grader: Grader, variant: Variant) -> Iterator[str]:
+    try:
+        source = variant.applied_to(grader.lab.master_source)
+    except UserError as error:
+        yield f"mistakes.toml: {error}."
+        return
+    result = _grade(grader, source)
+    marked = result.tasks[variant.task]
+    if variant.mistake is None:
+        for check in _checks_that(result, passed=True, task=variant.task):
+            yield f"`return {variant.edits[0][1]}` does no work, but passes {check}."
+    elif marked.outcome == "passed":
+        yield f"The mistake {variant.label} loses no marks in {variant.task}."
+    elif any(task.outcome in ("timeout", "memory") for task in result.tasks.values()):
+        yield f"The mistake {variant.label} does not finish, as every variant must."
+    else:
+        with Program(work_for(grader.lab, source), grader.launcher) as program:
+            named = [m.id for m in grader.diagnoser.explain(program, result.tasks)]
+        if marked.mistake != variant.mistake or len(named) > 1:
+            instead = " and ".join(named) or "nothing"
+            yield f"The mistake {variant.label} is named as {instead}, not just as itself."
+        if marked.example is None or marked.example.rows > MAX_EXAMPLE_ROWS:
+            yield f"The mistake {variant.label} gets no small counterexample."
+
+
+def _mutate(grader: Grader, findings: Findings) -> None:
+    suite, reasons = grader.suite, grader.diagnoser.variants.catalogue.equivalent
+    left_out = set(grader.key.tasks) - set(grader.lab.marks)
+    for mutant in mutants(grader.lab.master_source):
+        function = mutant.label.partition(":")[0]
+        if function in left_out:
+            continue
+        findings.mutants += 1
+        with Program(work_for(grader.lab, mutant.source), grader.launcher) as program:
+            suite.bench.student.become(program)
+            likeliest_first = sorted(suite.checks, key=lambda check: check.task != function)
+            if all(suite.run(check).passed for check in likeliest_first):
+                findings.survivors[mutant.label] = reasons.get(mutant.label)
+    findings.problems += [
+        f"No test notices the mutant {label}"
+        for label, reason in findings.survivors.items()
+        if not reason
+    ]

@@ -1,0 +1,53 @@
+"""Fills in the generated regions of a handout. The rest of it is the instructor's to edit."""
+
+import inspect
+import re
+from textwrap import fill
+
+from autograder.course.course import Lab
+from autograder.course.materials import markdown_table
+from autograder.errors import UserError
+from autograder.files import decode_text
+
+REGION = re.compile(r"<!-- generated: ([\w-]+) -->\n(.*?)<!-- end -->", re.DOTALL)
+
+
+def fill_handout(lab: Lab, sections: dict[str, str]) -> str:
+    path = lab.public_dir / "README.md"
+    sections = {"tasks": _tasks(lab), "written": _written(lab), **sections}
+
+    def refill(region: re.Match[str]) -> str:
+        name = region[1]
+        if "<!-- generated:" in region[2]:
+            raise UserError(f"{path}: the region {name} has no <!-- end -->.")
+        if name not in sections:
+            raise UserError(f"{path}: materials.py makes no section called {name}.")
+        return f"<!-- generated: {name} -->\n{sections[name].strip()}\n<!-- end -->"
+
+    return REGION.sub(refill, decode_text(path.read_bytes()))
+
+
+def without_markers(handout: str) -> str:
+    return REGION.sub(lambda region: region[2].rstrip(), handout)
+
+
+def _tasks(lab: Lab) -> str:
+    rows = []
+    for task, marks in lab.marks.items():
+        function = getattr(lab.master, task)
+        summary = (inspect.getdoc(function) or "").partition("\n")[0]
+        parameters = ", ".join(inspect.signature(function).parameters)
+        rows.append((f"`{task}({parameters})`", summary, f"{marks:g}"))
+    rows.append(("Total", "", f"{lab.scheme.max_score:g}"))
+    return markdown_table(["Function", "What it does", "Marks"], rows)
+
+
+def _written(lab: Lab) -> str:
+    written = lab.settings.written
+    if not written.question:
+        return "This lab has no written question."
+    where = (
+        f"Put your answer in `WRITTEN_ANSWER`, at the end of your file. "
+        f"A person marks it, out of {written.marks:g}."
+    )
+    return f"{fill(written.question, 100)}\n\n{fill(where, 100)}"

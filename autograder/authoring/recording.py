@@ -1,0 +1,85 @@
+"""Records the answers that the public tests need, so that a release can do without the master."""
+
+from typing import Any
+
+from autograder.checks.call import Call, rounded
+from autograder.checks.judge import Answer
+from autograder.checks.suite import Suite
+from autograder.errors import UserError
+from autograder.grading.answer_key import AnswerKey
+from autograder.grading.variants import Variants
+from autograder.sandbox.plain import Opaque, ReturnedTable, Unordered
+
+#: With more valid answers than this, a public test checks only the form of the answer.
+MAX_RECORDED = 64
+DIGITS = 10
+
+
+def record_public_tests(key: AnswerKey, variants: Variants) -> dict[str, Any]:
+    tests = key.lab.public_dir / "test_public.py"
+    with Suite.collect(tests, key.bench(secret="public")) as suite:
+        calls = {task: suite.calls(task) for task in key.lab.marks}
+    if untested := [task for task, made in calls.items() if not made]:
+        raise UserError(f"{tests} has no test of {untested[0]}.")
+
+    cases = {call.key: _case(key, call) for made in calls.values() for call in made}
+    shown: dict[str, dict[str, str | None]] = {task: {} for task in calls}
+    for task, made in calls.items():
+        for suspect in variants.suspects(task):
+            label = suspect.edits[-1].label
+            for call in made:
+                answer = suspect.wrong_answer(call)
+                if answer is not None and not cases[call.key].get("form_only"):
+                    cases[call.key].setdefault("wrong", {})[label] = _reply(answer)
+                    shown[task][label] = suspect.mistake
+    visible = {mistake for labels in shown.values() for mistake in labels.values()}
+    mistakes = {
+        m.id: {"name": m.name, "explanation": m.explanation, "hint": m.hint, "task": m.task}
+        for m in variants.catalogue.mistake
+        if m.id in visible
+    }
+    return {"cases": cases, "variants": shown, "mistakes": mistakes}
+
+
+def _case(key: AnswerKey, call: Call) -> dict[str, Any]:
+    task, form = key.tasks[call.task], key.forms[call.task]
+    if task.verify and not task.every_answer:
+        raise UserError(f"tasks.py: {call.task} has `verify`, so it needs `every_answer` too.")
+    listed = key.every_valid(call, MAX_RECORDED + 1)
+    # A replaced table can bring many ties, or leave an answer to rounding.
+    form_only = len(listed) > MAX_RECORDED + 1 or not task.fair(*call.args)
+    distinct: list[tuple[Any, Any]] = []
+    for answer in listed[:1] if form_only else listed:
+        read = form.read(answer, call.args)
+        if all(any(form.faults(read, other, call.args)) for _, other in distinct):
+            distinct.append((answer, read))
+    case = {"valid": [_wire(answer) for answer, _ in distinct], "form_only": form_only}
+    case["facts"] = rounded(key.facts(call), DIGITS)
+    return {name: value for name, value in case.items() if value}
+
+
+def _reply(answer: Answer) -> dict[str, Any]:
+    reply = answer.reply
+    if reply.outcome == "returned":
+        return {"outcome": "returned", "value": _wire(reply.value)}
+    return {"outcome": reply.outcome, "message": reply.message}
+
+
+def _wire(value: Any) -> Any:
+    """Plain data as a worker would have sent it, less the digits that differ between machines."""
+    match value:
+        case ReturnedTable():
+            return {
+                "table": _wire(list(value.columns.items())),
+                "index": _wire(value.index or list(range(len(value)))),
+                "levels": _wire(list((value.levels or {}).items())),
+            }
+        case Unordered():
+            return {"set": _wire(list(value))}
+        case Opaque():
+            return {"object": value.type_name}
+        case dict():
+            return {"dict": _wire(list(value.items()))}
+        case list() | tuple():
+            return list(map(_wire, value))
+    return 0.0 if isinstance(value, float) and abs(value) < 1e-13 else rounded(value, DIGITS)

@@ -1,0 +1,36 @@
+"""Runs one call of the student's function in this process, under pdb."""
+
+import linecache
+import pdb
+import pickle
+import traceback
+
+import click
+
+from autograder.checks.call import Call
+from autograder.errors import UserError
+from autograder.sandbox.loader import Loader
+from autograder.sandbox.program import Work
+from autograder.sandbox.stand_ins import STUDENT_FILE
+
+HELP = """
+You are at the first line of {task}. Type:
+  n  run this line     s  step into a call    p NAME  print a value
+  l  list the code     c  run to the end      q       quit
+"""
+
+
+def step_through(work: Work, call: Call) -> None:
+    lines = work.source.splitlines(keepends=True)
+    linecache.cache[STUDENT_FILE] = (len(work.source), None, lines, STUDENT_FILE)
+    module = Loader(**vars(work), guard=lambda place: True, extra_builtins={}).load()
+    if not hasattr(module, call.task):
+        raise UserError(f"Your file has no function called {call.task}.")
+    click.echo(HELP.format(task=call.task))
+    try:
+        answer = pdb.runcall(getattr(module, call.task), *pickle.loads(call.pickled))
+    except Exception:
+        traceback.print_exc(limit=-3)
+        pdb.post_mortem()
+    else:
+        click.echo(f"It returned: {answer!r}")

@@ -1,0 +1,74 @@
+"""Judges the public tests from recorded answers, so that a release needs no solution code."""
+
+from functools import partial
+from typing import Any
+
+from autograder.checks.call import Call
+from autograder.checks.dataset import Dataset
+from autograder.checks.example import NamedMistake
+from autograder.checks.forms import Fault
+from autograder.checks.judge import Answer, Judge
+from autograder.checks.naming import Suspect, identify
+from autograder.checks.release import DATA_FILE, EXPECTED_FILE, Release
+from autograder.checks.student import Student
+from autograder.checks.suite import Bench
+from autograder.errors import UserError
+from autograder.sandbox.plain import from_wire
+from autograder.sandbox.replies import read_reply
+
+
+class RecordedJudge(Judge):
+    def __init__(self, release: Release) -> None:
+        super().__init__(release.folder, release.lab["parameters"])
+        self.expected = release.read(EXPECTED_FILE)
+
+    def valid(self, call: Call) -> Any:
+        return from_wire(self._case(call)["valid"][0])
+
+    def facts(self, call: Call) -> dict[str, Any]:
+        return self._case(call).get("facts", {})
+
+    def faults(self, call: Call, got: Any) -> list[Fault]:
+        case, form = self._case(call), self.forms[call.task]
+        if case.get("form_only"):
+            return []
+        answers = [form.read(from_wire(valid), call.args) for valid in case["valid"]]
+        return form.faults_against_nearest(got, answers, call.args)
+
+    def name_mistake(self, task: str, answers: list[Answer]) -> NamedMistake | None:
+        """There are few public cases, so a variant has to agree on every one of them."""
+        catalogue = self.expected["mistakes"]
+        suspects = [
+            Suspect(
+                mistake,
+                partial(self._variant_answer, variant),
+                own=mistake is None or catalogue[mistake]["task"] == task,
+            )
+            for variant, mistake in self.expected["variants"].get(task, {}).items()
+        ]
+        found = identify(answers, suspects, least_share=1, least_alike=1)
+        if not (found and found.mistake):
+            return None
+        return NamedMistake(id=found.mistake, **catalogue[found.mistake] | {"task": task})
+
+    def _variant_answer(self, variant: str, call: Call) -> Answer | None:
+        reply = self._case(call).get("wrong", {}).get(variant)
+        return None if reply is None else Answer(call, read_reply(reply), self)
+
+    def _case(self, call: Call) -> dict[str, Any]:
+        if call.key not in self.expected["cases"]:
+            raise UserError(
+                f"No answer is recorded for this call of {call.task}. In a test of your own, "
+                "assert on the answer's .value instead of .is_right()."
+            )
+        return self.expected["cases"][call.key]
+
+
+def released_tables(release: Release) -> dict[str, Dataset]:
+    tables = release.read(DATA_FILE)["tables"]
+    return {name: Dataset.from_json(name, data) for name, data in tables.items()}
+
+
+def public_bench(release: Release) -> Bench:
+    student = Student(RecordedJudge(release), release.lab["cpu_seconds"], listen=True)
+    return Bench(student, released_tables(release), list(release.lab["marks"]))

@@ -1,0 +1,97 @@
+"""Tells a wrong answer as a story, the same way in the self-check and in feedback."""
+
+from textwrap import fill, indent
+
+from autograder.checks.call import Call, pasteable
+from autograder.checks.example import Example
+from autograder.checks.judge import Answer, Mismatch
+from autograder.checks.student import Student
+
+
+def tell(student: Student, answer: Answer, earlier: Call | None = None) -> Example:
+    """`earlier` is a call that has to come first for this one to go wrong."""
+    call, reply, judge = answer.call, answer.reply, answer.judge
+    form, program = judge.forms[call.task], student.program
+    reason = _reason(student, answer)
+    if earlier:
+        reason = (
+            "The second call goes wrong, although it is right on its own: something is remembered "
+            f"between calls, such as a global variable or a list as a default argument. {reason}"
+        )
+    line = reply.line or program.loaded.lines.get(call.task)
+    if answer.outcome == "borrowed" and reply.borrowed:
+        line = reply.borrowed[1] or line
+    return Example(
+        code=pasteable([earlier, call] if earlier else [call], judge.parameters[call.task]),
+        reason=reason,
+        got=form.show(reply.value) if reply.outcome == "returned" else "",
+        valid=form.show(judge.valid(call)),
+        rows=call.rows,
+        line=line,
+        line_text=program.line_text(line),
+        printed=reply.printed,
+        pictures=_pictures(answer),
+    )
+
+
+def as_text(example: Example) -> str:
+    """For a terminal. A student's text may hold control codes; they are shown, not obeyed."""
+    parts = [fill(example.reason, 88)]
+    for heading, block in (
+        ("The call", example.code),
+        ("What came back", example.got),
+        ("A valid answer", example.valid),
+        ("It printed", example.printed),
+        (f"Your file, line {example.line}", example.line_text),
+    ):
+        if block:
+            parts.append(f"{heading}:\n{indent(block.rstrip(), '    ')}")
+    return harmless("\n\n".join(parts))
+
+
+def harmless(text: str) -> str:
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+def _reason(student: Student, answer: Answer) -> str:
+    reply, task = answer.reply, answer.call.task
+    match answer.outcome:
+        case "borrowed" if reply.borrowed:
+            allowed = ", ".join(["the standard library", *student.program.work.packages])
+            return (
+                f"It takes its result from `{reply.borrowed[0]}`, which this lab does not allow. "
+                f"Write this step yourself, with: {allowed}."
+            )
+        case "raised" if reply.message == "NotImplementedError":
+            return "It reached `raise NotImplementedError`: some code that it needs is unfinished."
+        case "raised":
+            return f"It raised {reply.message}"
+        case "syntax_error":
+            return f"Python cannot read the code that it needs. {reply.message}"
+        case "timeout":
+            seconds = student.seconds_for(answer.call)
+            return f"It was still running after {seconds:g} s. Look for a loop that never ends."
+        case "skipped":
+            return "It was not tried, as this function has already run out of time twice."
+        case "memory":
+            return "It used up its memory. Look for something that never stops growing."
+        case "crashed":
+            return "It ended the Python interpreter instead of returning."
+        case "missing":
+            return (
+                f"Your file has no function called `{task}`. Keep the name that the stub gave it."
+            )
+        case "not_started":
+            return f"`{task}` has not been written yet."
+    if reply.outcome == "unusable":
+        return f"What it returned cannot be an answer: {reply.message}."
+    return answer.faults[0].message if answer.faults else ""
+
+
+def _pictures(answer: Answer) -> list[str]:
+    call, judge = answer.call, answer.judge
+    draw = judge.pictures.get(call.task)
+    if not (draw and answer.fits and answer.faults):
+        return []
+    valid = judge.forms[call.task].read(judge.valid(call), call.args)
+    return draw(Mismatch(call.args, answer.value, valid, answer.faults[0], judge.facts(call)))

@@ -1,0 +1,69 @@
+"""The `student` fixture: `student.dbscan(X, eps, min_points)` calls their function."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any
+
+from autograder.checks.call import Call
+from autograder.checks.judge import Answer, Judge
+from autograder.sandbox.program import Program
+from autograder.sandbox.replies import Reply
+
+TIMEOUTS_PER_TASK = 2
+SMALL_ROWS = 12
+SMALL_SHARE = 0.2
+
+
+class Student:
+    def __init__(self, judge: Judge, cpu_seconds: float, listen: bool) -> None:
+        self.judge, self.cpu_seconds, self.listen = judge, cpu_seconds, listen
+        #: Every answer since the last test began.
+        self.answers: list[Answer] = []
+        self.timeouts: Counter[str] = Counter()
+        self._is_withheld: Callable[[bytes], bool] = lambda pickled: False
+        self._returned: dict[tuple[str, bytes], Answer] = {}
+
+    def become(self, program: Program, withheld: Collection[bytes] = ()) -> None:
+        """Calls with `withheld` arguments never reach the program, and count as answered well."""
+        self.program, self._is_withheld = program, withheld.__contains__
+        self.answers.clear()
+        self.timeouts.clear()
+        self._returned.clear()
+
+    def be_perfect(self) -> None:
+        """Give the judge's own answer to every call."""
+        self._is_withheld = lambda pickled: True
+        self._returned.clear()
+
+    def seconds_for(self, call: Call) -> float:
+        """A tiny input needs less time, which finds an endless loop sooner."""
+        return self.cpu_seconds * (SMALL_SHARE if call.rows <= SMALL_ROWS else 1)
+
+    def answer(self, call: Call) -> Answer:
+        if self._is_withheld(call.pickled):
+            reply = Reply("returned", self.judge.valid(call))
+        elif self.timeouts[call.task] >= TIMEOUTS_PER_TASK:
+            reply = Reply("skipped")
+        else:
+            reply = self.program.call(call.task, call.pickled, self.seconds_for(call), self.listen)
+        self.timeouts[call.task] += reply.outcome == "timeout"
+        self.answers.append(Answer(call, reply, self.judge))
+        return self.answers[-1]
+
+    def __getattr__(self, task: str) -> Callable[..., Answer]:
+        if task not in self.judge.forms:
+            raise AttributeError(f"{task!r} is not in FORMS, in this lab's checks/forms.py")
+        return partial(self._answer_to, task)
+
+    def _answer_to(self, task: str, *args: Any) -> Answer:
+        """Tests of different aspects share one call, and so one run of the student's code."""
+        call = Call(task, args)
+        known = self._returned.get((task, call.pickled))
+        if known is not None:
+            self.answers.append(known)
+            return known
+        answer = self.answer(call)
+        if answer.reply.outcome == "returned":
+            self._returned[task, call.pickled] = answer
+        return answer

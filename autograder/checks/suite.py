@@ -1,0 +1,157 @@
+"""A pytest file that is collected once and then run on any number of submissions."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+
+from autograder.checks import plugin
+from autograder.checks.call import Call
+from autograder.checks.dataset import Dataset
+from autograder.checks.judge import Answer
+from autograder.checks.student import Student
+from autograder.errors import UserError
+
+# Every hook of theirs would run for every test of every student.
+IDLE_PLUGINS = """
+    assertion cacheprovider capture debugging doctest faulthandler junitxml legacypath logging
+    pastebin setuponly setupplan skipping stepwise subtests terminal terminalprogress
+    threadexception unittest unraisableexception warnings
+""".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What the fixtures hand to a lab's tests."""
+
+    student: Student
+    tables: dict[str, Dataset]
+    tasks: list[str]
+    secret: str = ""
+
+    def draw(self, name: str) -> np.random.Generator:
+        seed = hashlib.sha256(f"{self.secret}/{name}".encode()).digest()
+        return np.random.default_rng(list(seed))
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    task: str
+    #: Its share of the task's marks, against the task's other checks.
+    points: float
+    item: pytest.Item
+
+
+@dataclass(frozen=True)
+class Verdict:
+    passed: bool
+    #: The calls that the test made. If it failed, the last one is to blame.
+    answers: list[Answer]
+    message: str = ""
+
+
+class Suite:
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.checks: list[Check] = []
+        self._errors: list[BaseException] = []
+
+    @classmethod
+    @contextmanager
+    def collect(cls, file: Path, bench: Bench) -> Iterator["Suite"]:
+        suite = cls(bench)
+        options = [f"-pno:{name}" for name in IDLE_PLUGINS]
+        # No ini file, conftest.py or installed plugin may change how a class is marked.
+        options += [
+            "-c",
+            str(Path(__file__).with_suffix(".ini")),
+            f"--rootdir={file.parent}",
+            "--noconftest",
+        ]
+        options += ["--disable-plugin-autoload", "--import-mode=importlib", "-p", plugin.__name__]
+        config = pytest.Config.fromdictargs({}, options)
+        config.stash[plugin.GIVEN_BENCH] = bench
+        config.pluginmanager.register(suite)
+        config.hook.pytest_configure.call_historic(kwargs={"config": config})
+        session = pytest.Session.from_config(config)
+        config.hook.pytest_sessionstart(session=session)
+        # Every lab's file has the same name, and pytest would reuse the last one.
+        sys.modules.pop(file.stem, None)
+        module = pytest.Module.from_parent(session, path=file)
+        try:
+            items = list(session.genitems(module))
+            if suite._errors:
+                raise UserError(f"{file} does not load: {suite._errors[0]}")
+            suite.checks = [check for check in map(_as_check, items) if check.task in bench.tasks]
+            yield suite
+        finally:
+            sys.modules.pop(file.stem, None)
+            config.hook.pytest_sessionfinish(session=session, exitstatus=0)
+            config.hook.pytest_unconfigure(config=config)
+
+    def of(self, task: str) -> list[Check]:
+        return [check for check in self.checks if check.task == task]
+
+    def calls(self, task: str) -> list[Call]:
+        """Every call that a task's tests make of a student who gets them all right."""
+        self.bench.student.be_perfect()
+        calls = []
+        for check in self.of(task):
+            verdict = self.run(check)
+            if not verdict.passed:
+                raise UserError(f"{check.item.path}: the master fails {check.item.name}.")
+            calls += [answer.call for answer in verdict.answers]
+        return calls
+
+    def run(self, check: Check) -> Verdict:
+        """Anything but a failed assertion is a fault of the test's own, and is raised."""
+        self._errors.clear()
+        # With the module as the next item, its fixtures last from one student to the next.
+        check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=check.item.parent)
+        answers = list(self.bench.student.answers)
+        if not self._errors:
+            return Verdict(True, answers)
+        error = self._errors[0]
+        if isinstance(error, AssertionError | pytest.fail.Exception) and answers:
+            return Verdict(False, answers, str(error))
+        if isinstance(error, Exception) and not isinstance(error, AssertionError):
+            raise error
+        raise RuntimeError(f"{check.item.name} stopped without judging an answer") from error
+
+    def pytest_runtest_setup(self) -> None:
+        self.bench.student.answers.clear()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Any:
+        """Stands in for pytest's own, which spends far longer on a traceback than on the test."""
+        if call.excinfo:
+            self._errors.append(call.excinfo.value)
+        outcome: Any = "failed" if call.excinfo else "passed"
+        return pytest.TestReport(item.nodeid, item.location, {}, outcome, None, call.when)  # type: ignore[arg-type]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        if call.when == "collect" and call.excinfo:
+            error = call.excinfo.value
+            self._errors.append(error.__cause__ or error)
+
+
+def _as_check(item: pytest.Item) -> Check:
+    marker = item.get_closest_marker("task")
+    if marker is None or len(marker.args) != 1 or not isinstance(item, pytest.Function):
+        raise UserError(f'{item.path}: {item.name} needs a marker: @pytest.mark.task("name").')
+    points = marker.kwargs.get("points", 1)
+    if not points > 0:
+        raise UserError(f"{item.path}: the points of {item.name} must be more than 0.")
+    title = (item.function.__doc__ or "").strip().partition("\n")[0].removesuffix(".")
+    title = title or item.originalname.removeprefix("test_").replace("_", " ").capitalize()
+    if hasattr(item, "callspec"):
+        title += f" ({item.callspec.id})"
+    return Check(title, marker.args[0], points, item)

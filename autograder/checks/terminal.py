@@ -1,0 +1,109 @@
+"""The self-check in a terminal: `python check.py` and `clusterlab check`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from textwrap import fill, indent
+from typing import TYPE_CHECKING
+
+import click
+
+from autograder.checks.release import Release
+from autograder.errors import UserError
+from autograder.files import write_atomically
+from autograder.sandbox.program import Program
+
+if TYPE_CHECKING:
+    from autograder.checks.self_check import TaskCheck
+
+COLOURS = {"passed": "green", "failed": "red", "not started": "yellow"}
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("task", required=False)
+@click.option("--debug", is_flag=True, help="Step through the first failing call with pdb.")
+@click.pass_obj
+def check_py(folder: Path, task: str | None, debug: bool) -> None:
+    """Run the public tests on your work: on every task, or just on TASK.
+
+    TASK may also be a file to check in place of the usual one.
+    """
+    release = Release(folder)
+    try:
+        if task and Path(task).suffix.lower() in (".py", ".ipynb"):
+            file, task = Path(task), None
+        else:
+            file = release.own_file()
+        sys.exit(not run(release, file, task, debug, "python check.py {task}"))
+    except (UserError, OSError) as error:
+        raise click.ClickException(str(error)) from None
+
+
+def run(release: Release, file: Path, only: str | None, debug: bool, command: str) -> bool:
+    """Says whether everything passed. `command` is how the user would check one {task}."""
+    work = release.work(file)
+    if only and only not in work.tasks:
+        raise UserError(f"There is no task {only!r}. The tasks are: {', '.join(work.tasks)}.")
+    getattr(sys.stdout, "reconfigure", dict)(errors="replace")
+    click.secho(f"{release.lab['title']}: checking {file.name}\n", bold=True)
+
+    with release.launcher(work) as launcher, Program(work, launcher) as program:
+        # Imported only now, while the worker's side imports numpy on another core.
+        from autograder.checks.self_check import check_tasks
+
+        results = []
+        for result in check_tasks(release, program, [only] if only else work.tasks):
+            results.append(result)
+            _show_state(result, max(map(len, work.tasks)))
+
+    failures = [result for result in results if result.state == "failed"]
+    if debug and failures and failures[0].call:
+        from autograder.checks.debugger import step_through
+
+        step_through(work, failures[0].call)
+        return False
+    for result in failures:
+        if not result.caused_by:
+            _show_failure(result, file.parent / "output", command.replace("{task}", result.task))
+    _show_remarks(program)
+    passed = sum(result.state == "passed" for result in results)
+    click.secho(f"\n{passed} of {len(results)} passed.", bold=True, nl=False)
+    click.echo(" The hidden tests try other inputs too." if passed == len(results) else "")
+    return passed == len(results)
+
+
+def _show_state(result: TaskCheck, width: int) -> None:
+    detail = ""
+    if result.state != "not started":
+        detail = f"{sum(passed for _, passed in result.tests)} of {len(result.tests)} tests"
+    if result.caused_by:
+        detail += f"; it calls {result.caused_by}, so mend that first"
+    state = click.style(f"{result.state:<11}", fg=COLOURS[result.state])
+    click.echo(f"  {result.task:<{width}}  {state}  {detail}".rstrip())
+
+
+def _show_failure(result: TaskCheck, output: Path, command: str) -> None:
+    from autograder.checks.story import as_text
+
+    assert result.example
+    title = next(title for title, passed in result.tests if not passed)
+    click.secho(f"\n{result.task}: {title}\n", fg="red", bold=True)
+    if mistake := result.mistake:
+        click.secho(fill(f"This looks like a known mistake: {mistake.name}.", 88), bold=True)
+        click.echo(f"{fill(mistake.explanation, 88)}\n{fill(f'Hint: {mistake.hint}', 88)}\n")
+    click.echo(as_text(result.example) + "\n")
+    if result.example.pictures:
+        from autograder.clustering.diagrams import side_by_side
+
+        picture = output / f"{result.task}.svg"
+        write_atomically(picture, side_by_side(*result.example.pictures))
+        click.echo(f"Picture (open it in a browser): {picture}")
+    click.echo(f"To step through this call in a debugger: {command} --debug")
+
+
+def _show_remarks(program: Program) -> None:
+    if remarks := program.remarks():
+        from autograder.checks.story import harmless
+
+        click.echo("\nAlso in your file:\n" + indent(harmless("\n".join(remarks)), "  "))

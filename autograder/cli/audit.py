@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import click
+
+from autograder.cli.group import main
+from autograder.cli.options import course_option
+
+
+@main.command()
+@click.argument("name", metavar="[LAB]", required=False)
+@click.option("--mutate", is_flag=True, help="Also try automatic mutants of the master (slower).")
+@course_option
+def audit(name: str | None, mutate: bool, course: Path | None) -> None:
+    """Prove the graders: full marks for masters, none for stubs, every mistake caught and named.
+
+    Without LAB, it audits every lab. It exits with 0 only if it finds no problem.
+    """
+    from functools import partial
+
+    from autograder.authoring.audit import audit
+    from autograder.course.course import Course
+    from autograder.errors import UserError
+    from autograder.grading.pool import cores, process_pool
+
+    found = Course.find(course)
+    names = [lab.name for lab in ([found.lab(name)] if name else found.labs)]
+    problems, notes = 0, []
+    with process_pool(max(1, min(cores(), len(names)))) as pool:
+        for findings in pool.map(partial(audit, found.root, mutate=mutate), names):
+            state = click.style("FAILED", fg="red") if findings.problems else "passed"
+            counts = f"{findings.checks} hidden tests, {findings.mistakes} mistakes"
+            if findings.mutants:
+                counts += f", {findings.mutants} mutants, {len(findings.survivors)} survivors"
+            click.echo(f"{findings.lab}: {state} ({counts})")
+            for label, reason in findings.survivors.items():
+                if reason:
+                    click.echo(f"  Equivalent: {label}\n    {reason}")
+            for problem in findings.problems:
+                click.echo(f"  {problem}")
+            problems += len(findings.problems)
+            notes += findings.notes
+    for note in dict.fromkeys(notes):
+        click.echo(note)
+    if problems:
+        raise UserError(f"The audit found {problems} problem{'s' * (problems > 1)}.")

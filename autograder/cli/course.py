@@ -1,0 +1,55 @@
+"""The commands that make and maintain a course."""
+
+from pathlib import Path
+
+import click
+
+from autograder.cli.group import main
+from autograder.cli.options import FOLDER, course_option
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+def init(folder: Path) -> None:
+    """Make your own editable copy of the course, with its own secret.
+
+    \b
+    Example:
+      clusterlab init my-course
+    """
+    from autograder.authoring.init import copy_course
+    from autograder.course.course import Course
+
+    copy_course(Course.builtin(), folder)
+    click.echo(f"Made a course in {folder}. Keep its solutions/ folder from students.")
+    click.echo(f"Next: cd {folder}, then clusterlab release dbscan --out release/dbscan")
+
+
+@main.command()
+@click.argument("name", metavar="[LAB]", required=False)
+@click.option("--check", is_flag=True, help="Change nothing, and fail if anything is out of date.")
+@course_option
+def build(name: str | None, check: bool, course: Path | None) -> None:
+    """Regenerate stubs, handout figures and the public tests' answers.
+
+    Run it after you change a master, a table or a lab.toml. Without LAB, it builds every lab.
+    """
+    from autograder.authoring.build import build
+    from autograder.course.course import Course
+    from autograder.errors import UserError
+    from autograder.grading.answer_key import AnswerKey
+
+    found = Course.find(course)
+    notes: list[str] = []
+    stale = False
+    for lab in [found.lab(name)] if name else found.labs:
+        key = AnswerKey(lab)
+        notes += key.table_notes
+        changed = [path.name for path in build(key, write=not check)]
+        stale |= bool(changed)
+        state = f"{'out of date:' if check else 'rebuilt'} {', '.join(changed)}"
+        click.echo(f"{lab.name}: {state if changed else 'up to date'}")
+    for note in dict.fromkeys(notes):
+        click.echo(note)
+    if check and stale:
+        raise UserError("Generated files are out of date. Run `clusterlab build`.")

@@ -1,0 +1,135 @@
+"""Grades a class into a store, on all cores, doing only what is not there yet."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterator
+from concurrent.futures import as_completed
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from autograder.course.course import Lab
+from autograder.errors import UserError
+from autograder.grading.fingerprint import fingerprint, lab_fingerprint
+from autograder.grading.pool import process_pool
+from autograder.grading.setup import prove
+from autograder.records.result import Result
+from autograder.records.store import DamagedFile, Store
+from autograder.records.submission import Status, Submission
+from autograder.sandbox.launcher import Launcher, Sandbox, can_fork
+
+if TYPE_CHECKING:
+    from autograder.grading.answer_key import AnswerKey
+    from autograder.grading.grader import Grader
+
+
+@dataclass
+class Job:
+    """What one grading process needs."""
+
+    lab: Lab
+    sandbox: Sandbox
+    store: Store
+    lab_part: str
+    #: Made beforehand where processes fork, so that they are imported and loaded only once.
+    launcher: Launcher | None = None
+    key: AnswerKey | None = None
+
+    @cached_property
+    def grader(self) -> Grader:
+        from autograder.grading.answer_key import AnswerKey
+        from autograder.grading.grader import Grader
+
+        launcher = self.launcher or self.sandbox.launcher()
+        grader = Grader(self.key or AnswerKey(self.lab), launcher)
+        prove(self.lab, launcher)
+        return grader
+
+    def grade(self, submission: Submission) -> None:
+        result = self.grader.grade(submission)
+        result.fingerprint = fingerprint(self.lab_part, submission)
+        self.store.save(result)
+
+
+class Classroom:
+    def __init__(self, lab: Lab, sandbox: Sandbox, store: Store) -> None:
+        if store.has_scheme and (other := store.scheme().lab) != lab.name:
+            raise UserError(
+                f"{store.root} holds the marks of {other}. Give each lab its own --out."
+            )
+        self.job = Job(lab, sandbox, store, lab_fingerprint(lab, sandbox.confinement))
+        self.store = store
+
+    def still_to_grade(self, submissions: list[Submission]) -> list[Submission]:
+        waiting = []
+        for submission in submissions:
+            stored = self._stored(submission)
+            if stored is None:
+                waiting.append(submission)
+            elif stored.submission != submission:
+                # The same code with a new name, time or written answer keeps its marks.
+                self.store.save(replace(stored, submission=submission))
+        return waiting
+
+    @contextmanager
+    def grading(
+        self, submissions: list[Submission], jobs: int, tell: Callable[[str], None]
+    ) -> Iterator[Iterator[None]]:
+        """Gives an iterator that advances each time that a result has been stored."""
+        count = min(jobs, len(submissions))
+        with ExitStack() as stack:
+            launchers: list[Launcher | None] = [None] * count
+            if can_fork() or count == 1:
+                launchers = [stack.enter_context(self.job.sandbox.launcher()) for _ in launchers]
+            # The workers' parents are now importing numpy, while this process does the same.
+            import autograder.grading.grader  # noqa: F401
+            from autograder.grading.answer_key import AnswerKey
+
+            key = AnswerKey(self.job.lab)
+            for note in key.table_notes:
+                tell(note)
+            ready = [
+                replace(self.job, launcher=launcher, key=key) if launcher else self._portable_job()
+                for launcher in launchers
+            ]
+            gc.freeze()
+            if count == 1:
+                yield map(ready[0].grade, submissions)
+                return
+            pool = stack.enter_context(process_pool(count, _take_job, ready))
+            futures = [pool.submit(_grade, submission) for submission in submissions]
+            yield (future.result() for future in as_completed(futures))
+
+    def set_aside_all_but(self, submissions: list[Submission]) -> list[str]:
+        absent = sorted(set(self.store.students()) - {s.student for s in submissions})
+        for student in absent:
+            self.store.set_aside(student)
+        return absent
+
+    def _portable_job(self) -> Job:
+        """A lab that has loaded its master cannot be pickled; a fresh one can."""
+        lab = self.job.lab
+        return replace(self.job, lab=Lab(replace(lab.course), lab.folder))
+
+    def _stored(self, submission: Submission) -> Result | None:
+        with suppress(FileNotFoundError, DamagedFile):
+            result = self.store.result(submission.student)
+            current = result.fingerprint == fingerprint(self.job.lab_part, submission)
+            sound = result.status != Status.GRADER_FAULT and result.student == submission.student
+            if current and sound:
+                return result
+        return None
+
+
+_this_job: Job
+
+
+def _take_job(number: int, jobs: list[Job]) -> None:
+    global _this_job
+    _this_job = jobs[number]
+
+
+def _grade(submission: Submission) -> None:
+    _this_job.grade(submission)

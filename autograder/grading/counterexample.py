@@ -1,0 +1,67 @@
+"""Makes a failing call as small as it can be, and checks that it fails on its own."""
+
+from collections.abc import Callable
+
+from autograder.checks.call import Call
+from autograder.checks.example import Example
+from autograder.checks.judge import Answer
+from autograder.checks.story import tell
+from autograder.checks.student import Student
+from autograder.grading.answer_key import AnswerKey
+
+MAX_TRIES = 300
+#: Each further try of these would cost a worker, and say no more.
+NOT_WORTH_SHRINKING = ("timeout", "memory", "crashed", "missing", "not_started", "syntax_error")
+
+
+def counterexample(
+    key: AnswerKey,
+    student: Student,
+    failure: Answer,
+    others: list[Call],
+    in_time: Callable[[], bool],
+) -> Example:
+    """`others` are calls that came before, in case the function remembers one of them."""
+    if failure.outcome in NOT_WORTH_SHRINKING:
+        return tell(student, failure)
+    smallest = _shrink(key, student, failure, in_time)
+    for call in dict.fromkeys([smallest.call, failure.call]):
+        if not (answer := _afresh(student, [call])).is_right():
+            return tell(student, answer)
+    for earlier in (failure.call, *others[:5]):
+        if not (answer := _afresh(student, [earlier, failure.call])).is_right():
+            return tell(student, answer, earlier)
+    example = tell(student, failure)
+    example.reason = f"It does not always give the same answer. One time: {example.reason}"
+    return example
+
+
+def _afresh(student: Student, calls: list[Call]) -> Answer:
+    student.program.reload()
+    return [student.answer(call) for call in calls][-1]
+
+
+def _shrink(
+    key: AnswerKey, student: Student, failure: Answer, in_time: Callable[[], bool]
+) -> Answer:
+    task = key.tasks[failure.call.task]
+    tried = {failure.call.pickled}
+    while True:
+        for args in task.simpler(*failure.call.args):
+            call = Call(failure.call.task, tuple(args))
+            if call.pickled in tried or not task.fair(*args):
+                continue
+            if len(tried) > MAX_TRIES or not in_time():
+                return failure
+            tried.add(call.pickled)
+            answer = student.answer(call)
+            # A different kind of failure would be a different mistake's example.
+            if not answer.is_right() and _kind(answer) == _kind(failure):
+                failure = answer
+                break
+        else:
+            return failure
+
+
+def _kind(answer: Answer) -> tuple[str, bool, str]:
+    return answer.outcome, answer.fits, answer.reply.message.partition(":")[0]

@@ -1,0 +1,36 @@
+"""The fixture that a test_hidden.py imports, so that `pytest --submission FILE` works by itself."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+import pytest
+
+from autograder.checks.plugin import GIVEN_BENCH
+from autograder.checks.suite import Bench
+from autograder.checks.work import read_work
+from autograder.course.course import Course
+from autograder.errors import UserError
+from autograder.grading.answer_key import AnswerKey
+from autograder.grading.setup import Confinement, prove, sandbox_for, work_for
+from autograder.sandbox.program import Program
+
+
+@pytest.fixture(scope="module")
+def bench(request: pytest.FixtureRequest) -> Iterator[Bench]:
+    if GIVEN_BENCH in request.config.stash:
+        yield request.config.stash[GIVEN_BENCH]
+        return
+    file = request.config.getoption("submission")
+    confinement: Confinement = "none" if request.config.getoption("unconfined") else "landlock"
+    with ExitStack() as stack:
+        try:
+            if file is None:
+                raise UserError("Name the work to test: --submission FILE")
+            lab = Course.find(request.path.parents[2]).lab(request.path.parent.name)
+            launcher = stack.enter_context(sandbox_for(lab, confinement).launcher())
+            hidden = AnswerKey(lab).bench(lab.course.secret)
+            prove(lab, launcher)
+            hidden.student.become(Program(work_for(lab, *read_work(file)), launcher))
+        except (UserError, OSError) as error:
+            pytest.exit(str(error), returncode=pytest.ExitCode.USAGE_ERROR)
+        yield hidden

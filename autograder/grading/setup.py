@@ -1,0 +1,28 @@
+"""What a lab asks of the sandbox. Light enough to use before numpy and pytest are imported."""
+
+from pathlib import Path
+from typing import Literal
+
+from autograder.course.course import Lab
+from autograder.sandbox.launcher import Launcher, Sandbox
+from autograder.sandbox.program import Work
+from autograder.sandbox.self_test import prove_confinement
+
+Confinement = Literal["landlock", "user", "none"]
+
+
+def sandbox_for(lab: Lab, confinement: Confinement, *private: Path) -> Sandbox:
+    settings = lab.settings
+    secrets = (lab.course.root / "solutions", *private)
+    return Sandbox(
+        confinement, tuple(settings.allowed_packages), settings.limits.memory_mb, secrets
+    )
+
+
+def prove(lab: Lab, launcher: Launcher) -> None:
+    if launcher.sandbox.confinement != "none":
+        prove_confinement(launcher, [lab.master_path, lab.secret_dir / "test_hidden.py"])
+
+
+def work_for(lab: Lab, source: str, helpers: dict[str, str] | None = None) -> Work:
+    return Work(lab.name, source, list(lab.marks), helpers or {}, lab.settings.allowed_packages)

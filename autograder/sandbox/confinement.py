@@ -1,0 +1,137 @@
+"""Linux only: Landlock decides which files a worker sees, and seccomp which system calls it has."""
+
+import ctypes
+import errno
+import os
+import site
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
+CLONE_THREAD = 0x10000
+FIOCLEX = 0x5451
+F_SETFL = 4
+
+# Nothing here opens a socket, starts a process, sends a signal, or changes a file's mode or owner.
+ALLOWED_CALLS = """
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    getdents64 getcwd chdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    brk mmap munmap mremap mprotect madvise mbind
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer getitimer alarm pause
+    futex set_robust_list rseq sched_yield sched_getaffinity restart_syscall exit exit_group
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    poll ppoll select pselect6 getrandom uname sysinfo
+    getpid getppid gettid getuid geteuid getgid getegid
+""".split()  # noqa: SIM905
+
+LIBC = ctypes.CDLL(None, use_errno=True)
+
+
+class FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def prctl(option: int, *values: int) -> None:
+    arguments = [ctypes.c_ulong(value) for value in (*values, 0, 0, 0, 0)[:4]]
+    if LIBC.prctl(option, *arguments):
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+class SystemCallFilter:
+    """Compiled once in the parent, so that each worker only has to install it."""
+
+    def __init__(self) -> None:
+        import pyseccomp as seccomp
+
+        rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+        for name in ALLOWED_CALLS:
+            rules.add_rule(seccomp.ALLOW, name)
+        for name, flags in (("open", 1), ("openat", 2)):
+            # Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
+            for mask, value in ((os.O_TRUNC, 0), (3, os.O_WRONLY), (3, os.O_RDWR)):
+                rules.add_rule(
+                    seccomp.ALLOW, name, seccomp.Arg(flags, seccomp.MASKED_EQ, mask, value)
+                )
+        threads_only = seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
+        rules.add_rule(seccomp.ALLOW, "clone", threads_only)
+        # The filter cannot see clone3's flags; this answer makes the C library use clone.
+        rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+        rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.LE, F_SETFL))
+        rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, 1030))  # F_DUPFD_CLOEXEC
+        rules.add_rule(seccomp.ALLOW, "ioctl", seccomp.Arg(1, seccomp.EQ, FIOCLEX))
+        rules.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
+        with tempfile.TemporaryFile() as file:
+            rules.export_bpf(file)
+            file.seek(0)
+            instructions = file.read()
+        self.program = FilterProgram(len(instructions) // 8, instructions)
+
+    def apply(self) -> None:
+        prctl(PR_SET_NO_NEW_PRIVS, 1)
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self.program))
+
+
+class FileRules:
+    """Read the interpreter and the libraries that are loaded now; write one scratch folder."""
+
+    def __init__(self, scratch: Path, private: list[Path]) -> None:
+        readable = _readable(private)
+        from landlockpy import AccessFS, Ruleset, Scope, supported
+
+        if not supported():
+            raise OSError("this kernel has no Landlock (it needs Linux 5.13, with Landlock on)")
+        self.rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
+        for path in readable:
+            listing = AccessFS.READ_DIR if path.is_dir() else AccessFS.NONE
+            self.rules.allow_path(path, AccessFS.READ_FILE | listing)
+        # Imports list this folder. That shows the names under site-packages, but no content.
+        self.rules.allow_path(sysconfig.get_path("stdlib"), AccessFS.READ_DIR)
+        change = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
+        self.rules.allow_path(os.devnull, change)
+        make = AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
+        self.rules.allow_path(scratch, change | make | AccessFS.READ_DIR)
+
+    def apply(self) -> None:
+        self.rules.restrict()
+        self.rules.close()
+
+
+def _readable(private: list[Path]) -> list[Path]:
+    """Never derived from sys.path: an installed course keeps its solutions in site-packages."""
+    package = Path(__file__).resolve().parents[1]
+    stdlib = Path(sysconfig.get_path("stdlib")).resolve()
+    sites = [
+        Path(folder).resolve() for folder in (*site.getsitepackages(), f"{stdlib}/site-packages")
+    ]
+    hidden = [package, *(path.resolve() for path in private)]
+
+    libraries = {
+        Path(folder).resolve()
+        for name, module in list(sys.modules.items())
+        if "." not in name and name not in sys.stdlib_module_names and name != package.name
+        for folder in getattr(module, "__path__", ())
+    }
+    mapped = Path("/proc/self/maps").read_bytes().splitlines()
+    shared_objects = {os.fsdecode(line.split(maxsplit=5)[-1]) for line in mapped if b".so" in line}
+    system = {stdlib, Path("/etc/ld.so.cache"), *(Path(file).parent for file in shared_objects)}
+    return [
+        *(path for folder in libraries for path in _all_but(folder, hidden)),
+        *(path for folder in system for path in _all_but(folder, hidden + sites)),
+    ]
+
+
+def _all_but(path: Path, hidden: list[Path]) -> Iterator[Path]:
+    """The fewest paths that cover `path` without covering any hidden one."""
+    inside = [other for other in hidden if other.is_relative_to(path)]
+    if not inside:
+        if path.exists():
+            yield path
+    elif path not in inside:
+        for child in path.iterdir():
+            # A rule would follow a link, perhaps into something hidden.
+            if not child.is_symlink():
+                yield from _all_but(child, inside)

@@ -1,0 +1,111 @@
+"""Tells the top-level statements that a student's functions need from their demo code."""
+
+import ast
+import dis
+from collections.abc import Iterable
+from types import CodeType
+
+from autograder.sandbox.statements import Statement
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+# These can bind any name without spelling it.
+DYNAMIC = {"exec", "globals", "locals", "setattr", "vars"}
+
+
+def is_harmless(node: ast.stmt) -> bool:
+    """Whether a statement is too simple to hang or to crash."""
+    match node:
+        case ast.FunctionDef(decorator_list=[], args=ast.arguments(defaults=defaults)):
+            return all(isinstance(default, ast.Constant) for default in defaults)
+        case ast.Expr(ast.Constant()):
+            return True
+        case ast.Assign(value=ast.Constant() | ast.UnaryOp(operand=ast.Constant())):
+            return True
+    return False
+
+
+def without_demo_code(statements: list[Statement], tasks: list[str]) -> list[Statement]:
+    """Definitions, imports, and whatever else makes or changes something that the tasks read."""
+    statements = [s for s in statements if not _is_main_guard(s.node)]
+    loose = [
+        s
+        for s in statements
+        if not isinstance(s.node, DEFINITIONS + IMPORTS) and not is_harmless(s.node)
+    ]
+    if not loose:
+        return statements
+
+    reads = _reads_by_definition(statements)
+    # Names that hold something changeable: reading one may be a way of filling it in.
+    data = {
+        name
+        for s in statements
+        if not isinstance(s.node, IMPORTS)
+        for name in _names(s.code, "STORE")
+        if not (isinstance(s.node, ast.FunctionDef) and name == s.node.name)
+    }
+    demo = {s: (_reach(_names(s.code, "LOAD"), reads), _written(s)) for s in loose}
+    decorated = [
+        s.node.name for s in statements if isinstance(s.node, DEFINITIONS) and s.node.decorator_list
+    ]
+    needed = _reach([*tasks, *decorated], reads)
+    if needed & DYNAMIC:
+        needed = _reach([*needed, *reads], reads)
+    while kept := [
+        statement
+        for statement, (read, written) in demo.items()
+        if written & needed or read & DYNAMIC or (read.isdisjoint(tasks) and read & needed & data)
+    ]:
+        for statement in kept:
+            needed = needed.union(*demo.pop(statement))
+    return [s for s in statements if s not in demo]
+
+
+def tasks_used(statements: list[Statement], tasks: list[str]) -> dict[str, list[str]]:
+    """For each task, the other tasks that it may call, directly or through helpers."""
+    reads = _reads_by_definition(statements)
+    reached = {task: _reach([task], reads) - {task} for task in tasks}
+    return {task: [other for other in tasks if other in reached[task]] for task in tasks}
+
+
+def _is_main_guard(node: ast.stmt) -> bool:
+    match node:
+        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), orelse=[]):
+            return True
+    return False
+
+
+def _names(code: CodeType, action: str) -> set[str]:
+    """The global names that code, or any function inside it, loads or stores."""
+    operations = (f"{action}_GLOBAL", f"{action}_NAME")
+    names = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
+    return names.union(*(_names(c, action) for c in code.co_consts if isinstance(c, CodeType)))
+
+
+def _written(statement: Statement) -> set[str]:
+    """The names that a statement binds, or whose items or attributes it sets."""
+    names = _names(statement.code, "STORE")
+    for node in ast.walk(statement.node):
+        if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
+            names |= {part.id for part in ast.walk(node.value) if isinstance(part, ast.Name)}
+    return names
+
+
+def _reads_by_definition(statements: list[Statement]) -> dict[str, set[str]]:
+    reads: dict[str, set[str]] = {}
+    for statement in statements:
+        if isinstance(statement.node, DEFINITIONS):
+            touched = _names(statement.code, "LOAD") | _names(statement.code, "STORE")
+            reads.setdefault(statement.node.name, set()).update(touched)
+    return reads
+
+
+def _reach(names: Iterable[str], reads: dict[str, set[str]]) -> set[str]:
+    reached, waiting = set(), list(names)
+    while waiting:
+        name = waiting.pop()
+        if name not in reached:
+            reached.add(name)
+            waiting.extend(reads.get(name, ()))
+    return reached

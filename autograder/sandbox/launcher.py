@@ -1,0 +1,177 @@
+"""Starts workers: forked and confined on Linux, spawned elsewhere."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from autograder.errors import UserError
+from autograder.sandbox.channel import Channel, ForkedChannel, SpawnedChannel, WorkerLost
+
+PACKAGE = Path(__file__).resolve().parents[1]
+START_SECONDS = 120
+#: Set this variable to use the macOS and Windows way on Linux.
+SPAWN_VARIABLE = "CLUSTERLAB_SPAWN"
+BOOTSTRAP = """
+import json, sys
+settings = json.loads(sys.argv.pop())
+sys.path[:] = settings["path"]
+__import__(settings["module"], fromlist=["main"]).main(settings)
+"""
+
+
+class LaunchError(UserError):
+    """No worker can be had. That is never the fault of the student whose turn it is."""
+
+
+def unconfined(cause: str) -> LaunchError:
+    return LaunchError(
+        f"Students' code cannot be confined here: {cause}.\n"
+        "Grade on Linux 5.13 or later with libseccomp installed, or pass --unconfined to "
+        "accept that a submission could read the solutions and change your files."
+    )
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """What workers get."""
+
+    #: "user" drops from root to an ordinary user in place of Landlock.
+    confinement: Literal["landlock", "user", "none"]
+    #: Imported before any student's code runs.
+    packages: tuple[str, ...] = ("numpy", "pandas")
+    memory_mb: int = 512
+    #: Folders that stay unreadable even if they lie among the libraries.
+    private: tuple[Path, ...] = ()
+
+    def launcher(self) -> "Launcher":
+        if can_fork():
+            return ForkingLauncher(self)
+        if self.confinement != "none":
+            raise unconfined("confinement needs Linux")
+        return SpawningLauncher(self)
+
+
+def can_fork() -> bool:
+    return sys.platform == "linux" and not os.environ.get(SPAWN_VARIABLE)
+
+
+class Launcher(ABC):
+    """Has one worker at a time: starting one ends the last."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
+        self.current: Channel | None = None
+
+    def launch(self) -> Channel:
+        if self.current:
+            self.current.close()
+        self.current = self._start()
+        try:
+            self.current.receive(START_SECONDS)
+        except WorkerLost:
+            if self.sandbox.confinement != "none":
+                raise unconfined("a worker ended while it was being confined") from None
+            packages = " and ".join(self.sandbox.packages)
+            raise LaunchError(f"Python did not start. Are {packages} installed?") from None
+        return self.current
+
+    def close(self) -> None:
+        if self.current:
+            self.current.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @abstractmethod
+    def _start(self) -> Channel: ...
+
+    def _python(self, module: str, scratch: Path, **streams: Any) -> "subprocess.Popen[bytes]":
+        settings = {
+            "module": f"autograder.sandbox.{module}",
+            # The working folder is left out: a student's `random.py` may lie there.
+            "path": [p for p in sys.path[1:] if os.path.isabs(p)] + [str(PACKAGE.parent)],
+            "scratch": str(scratch),
+            "confinement": self.sandbox.confinement,
+            "packages": self.sandbox.packages,
+            "memory_mb": self.sandbox.memory_mb,
+            "private": [str(path.resolve()) for path in self.sandbox.private],
+        }
+        needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PYTHONHOME")
+        environment = {name: os.environ[name] for name in needed if name in os.environ}
+        environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PYTHONUTF8"), "1")
+        # Windows finds libraries on the PATH.
+        environment["PATH"] = os.environ.get("PATH", "") if os.name == "nt" else os.defpath
+        environment["PYTHONHASHSEED"] = "0"
+        command = [sys.executable, "-c", BOOTSTRAP, json.dumps(settings)]
+        return subprocess.Popen(command, env=environment, cwd=scratch, **streams)
+
+
+class ForkingLauncher(Launcher):
+    """The parent starts importing at once, while the caller gets on with other things."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        super().__init__(sandbox)
+        self.scratch = Path(tempfile.mkdtemp(prefix="clusterlab-"))
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self.parent = self._python("parent", self.scratch, stdin=theirs)
+        self.ready = False
+
+    def close(self) -> None:
+        super().close()
+        self.control.close()
+        if not self.ready:
+            self.parent.kill()
+        self.parent.wait()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _start(self) -> Channel:
+        if not self.ready:
+            if cause := self._hear().get("cause"):
+                raise unconfined(cause)
+            self.ready = True
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self.control, [b"+"], [theirs.fileno()])
+        return ForkedChannel(ours, self._hear()["pid"], self.scratch, self._end_worker)
+
+    def _end_worker(self) -> None:
+        with suppress(OSError):
+            self.control.send(b"-")
+
+    def _hear(self) -> dict[str, Any]:
+        if not (message := self.control.recv(4096)):
+            raise LaunchError("The process that starts workers has ended. Run the command again.")
+        return json.loads(message)
+
+
+class SpawningLauncher(Launcher):
+    def __init__(self, sandbox: Sandbox) -> None:
+        super().__init__(sandbox)
+        self.first: Channel | None = None
+        self.first = self._start()
+
+    def close(self) -> None:
+        super().close()
+        if self.first:
+            self.first.close()
+
+    def _start(self) -> Channel:
+        if self.first:
+            started, self.first = self.first, None
+            return started
+        scratch = Path(tempfile.mkdtemp(prefix="clusterlab-"))
+        process = self._python("spawned", scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        return SpawnedChannel(process, lambda: shutil.rmtree(scratch, ignore_errors=True))

@@ -1,0 +1,36 @@
+"""The entry point of a worker on systems that cannot fork and confine one."""
+
+import os
+import sys
+import threading
+import time
+from typing import Any
+
+from autograder.sandbox.worker import Countdown, TimeUp, Worker, prepare
+
+
+def main(settings: dict[str, Any]) -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    prepare(settings["packages"])
+    os.dup2(nowhere, 2)
+    Worker(replies, _watchdog).serve(requests)
+    os._exit(0)
+
+
+def _watchdog(time_up: TimeUp) -> Countdown:
+    deadline = 0.0
+
+    def countdown(seconds: float) -> None:
+        nonlocal deadline
+        deadline = seconds and time.process_time() + seconds
+
+    def watch(main_thread: int) -> None:
+        while not deadline or time.process_time() < deadline:
+            time.sleep(0.05)
+        time_up(sys._current_frames().get(main_thread))
+
+    threading.Thread(target=watch, args=[threading.get_ident()], daemon=True).start()
+    return countdown

@@ -1,0 +1,105 @@
+"""Splits a file into top-level statements, so that one broken function spoils only itself."""
+
+import __future__
+
+import ast
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from types import CodeType
+
+DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
+BLOCK_START = re.compile(r"(?:def|class)\s|@")
+# A definition that slipped a space or two to the right still starts a statement.
+STATEMENT_START = re.compile(r"[^\s#)\]}]| {1,3}def\s")
+PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    node: ast.stmt
+    code: CodeType
+
+
+@dataclass(frozen=True)
+class Broken:
+    line: int
+    message: str
+    #: The function or class that the broken text defines, if any.
+    name: str | None
+
+
+def split(source: str, filename: str) -> tuple[list[Statement], list[Broken]]:
+    broken: list[Broken] = []
+    try:
+        nodes = ast.parse(source, filename).body
+    except PARSE_ERRORS:
+        nodes = _salvage(source.replace("\0", " ").split("\n"), broken)
+
+    statements = []
+    for node in nodes:
+        try:
+            # Annotations stay unevaluated, so a name missing from one costs nothing.
+            flags = __future__.annotations.compiler_flag
+            code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
+            statements.append(Statement(node, code))
+        except PARSE_ERRORS as error:
+            broken.append(_broken(error, node.lineno, getattr(node, "name", None)))
+    return statements, broken
+
+
+def is_stub(node: ast.stmt) -> bool:
+    """Whether this defines a function that nobody has begun to write."""
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    for part in node.body:
+        match part:
+            case ast.Pass() | ast.Expr(ast.Constant()):
+                pass
+            case ast.Raise(
+                ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))
+            ):
+                pass
+            case _:
+                return False
+    return True
+
+
+def _salvage(lines: list[str], broken: list[Broken]) -> list[ast.stmt]:
+    """Parse each definition apart: an unclosed bracket or quote then ends where it does."""
+    starts = [
+        number
+        for number, line in enumerate(lines)
+        if number == 0 or (BLOCK_START.match(line) and not lines[number - 1].startswith("@"))
+    ]
+    nodes: list[ast.stmt] = []
+    for first, end in pairwise([*starts, len(lines)]):
+        while first < end:
+            first = _take_sound_start(lines, first, end, nodes, broken)
+    return nodes
+
+
+def _take_sound_start(
+    lines: list[str], first: int, end: int, nodes: list[ast.stmt], broken: list[Broken]
+) -> int:
+    """Parse as much of lines[first:end] as is sound, or else pass over one broken statement."""
+    stops = [number for number in range(first + 1, end) if STATEMENT_START.match(lines[number])]
+    stop = end
+    while True:
+        try:
+            nodes += ast.parse("\n" * first + "\n".join(lines[first:stop])).body
+            return stop
+        except PARSE_ERRORS as error:
+            name = DEFINITION.match(lines[first])
+            fault = _broken(error, first + 1, name and name[1])
+        earlier = [number for number in stops if number < min(stop, fault.line)]
+        if not earlier:
+            broken.append(fault)
+            return stops[0] if stops else end
+        stop = earlier[-1]
+
+
+def _broken(error: BaseException, line: int, name: str | None) -> Broken:
+    if isinstance(error, SyntaxError):
+        return Broken(error.lineno or line, f"{type(error).__name__}: {error.msg}", name)
+    return Broken(line, "Python cannot compile this statement", name)

@@ -1,0 +1,183 @@
+"""The process that holds a student's code. Nothing that it says is trusted.
+
+Requests arrive as pickles. Each reply is one line of JSON.
+"""
+
+import builtins
+import io
+import json
+import os
+import pickle
+import random
+import sys
+import traceback
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, BinaryIO, NoReturn
+
+from autograder.sandbox.demo_code import tasks_used
+from autograder.sandbox.loader import BrokenDefinition, Loader, describe
+from autograder.sandbox.plain import NotPlain, to_wire
+from autograder.sandbox.stand_ins import STUDENT_FILE, Borrowed, Inert, student_line
+from autograder.sandbox.statements import is_stub
+
+MAX_PRINTED = 2000
+
+#: Starts a countdown of CPU seconds, or with 0 stops it.
+Countdown = Callable[[float], object]
+TimeUp = Callable[[FrameType | None], None]
+
+
+class Printed(io.RawIOBase):
+    """Keeps the start of what is printed and drops the rest."""
+
+    name = "<stdout>"
+
+    def __init__(self) -> None:
+        self.kept, self.room = bytearray(), 0
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 2
+
+    def close(self) -> None:
+        pass
+
+    def write(self, data: Any) -> int:
+        self.kept += data[: self.room]
+        self.room = max(0, self.room - len(data))
+        return len(data)
+
+
+class Worker:
+    def __init__(self, replies: BinaryIO, timer: Callable[[TimeUp], Countdown]) -> None:
+        self.replies = replies
+        self.countdown = timer(self._time_up)
+        self.printed = Printed()
+        self.stream = io.TextIOWrapper(self.printed, "utf-8", "replace", write_through=True)
+        self.loading = False
+
+    def serve(self, requests: BinaryIO) -> None:
+        sys.stdout = sys.stderr = self.stream
+        sys.stdin = io.StringIO()
+        sys.breakpointhook = lambda *args, **options: None
+        sys.setrecursionlimit(3000)
+        self._send({"ready": True})
+        while True:
+            try:
+                action, *details = pickle.load(requests)
+            except EOFError:
+                return
+            self._send(getattr(self, action)(*details))
+
+    def load(self, work: dict[str, Any], skip: set[str], seconds: float) -> dict[str, Any]:
+        def guard(place: str) -> bool:
+            if place in skip:
+                return False
+            if self.loading:
+                self._send({"at": place})
+                self.countdown(seconds)
+            return True
+
+        _seed()
+        extras = {"print": self._print, "display": self._print, "get_ipython": Inert("IPython")}
+        self.loading = True
+        self.loader = Loader(**work, guard=guard, extra_builtins=extras)
+        self.module = self.loader.load()
+        self.countdown(0)
+        self.loading = False
+
+        file = self.loader.file
+        defined = [s.node for s in file.statements if hasattr(s.node, "name")]
+        return {
+            "lines": {getattr(node, "name", ""): node.lineno for node in defined},
+            "stubs": [
+                task
+                for task in self.loader.tasks
+                for node in defined
+                if getattr(node, "name", "") == task and is_stub(node) and self._is(task, node)
+            ],
+            "problems": [[f.line, f.message] for f in (*file.broken, *self.loader.failures)][:20],
+        }
+
+    def uses(self) -> dict[str, Any]:
+        return {"uses": tasks_used(self.loader.file.statements, self.loader.tasks)}
+
+    def call(self, task: str, pickled: bytes, seconds: float, listen: bool) -> dict[str, Any]:
+        function = vars(self.module).get(task)
+        if function is None:
+            return {"outcome": "missing"}
+        args = pickle.loads(pickled)
+        self.printed.kept, self.printed.room = bytearray(), MAX_PRINTED * listen
+        Borrowed.first = None
+        self.countdown(seconds)
+        try:
+            reply = {"outcome": "returned", "value": to_wire(function(*args))}
+        except BaseException as error:
+            reply = _failure(error)
+        self.countdown(0)
+        return self._with_traces(reply)
+
+    def _is(self, task: str, node: Any) -> bool:
+        """Whether the task's name still holds the function that `node` defined."""
+        code = getattr(vars(self.module).get(task), "__code__", None)
+        return code is not None and (code.co_filename, code.co_name) == (STUDENT_FILE, node.name)
+
+    def _with_traces(self, reply: dict[str, Any]) -> dict[str, Any]:
+        if self.printed.kept:
+            more = "" if self.printed.room else "\n..."
+            reply["printed"] = self.printed.kept.decode("utf-8", "replace") + more
+        if Borrowed.first:
+            reply["borrowed"] = [Borrowed.first.package, Borrowed.first.line]
+        return reply
+
+    def _print(self, *values: Any, file: Any = None, **options: Any) -> None:
+        # Formatting an array is slow enough for a forgotten print to cause a timeout.
+        if self.printed.room or (file or sys.stdout) is not self.stream:
+            builtins.print(*values, file=file, **options)
+
+    def _time_up(self, frame: FrameType | None) -> NoReturn:
+        # An exception could be caught by the very loop that it should end.
+        self._send(self._with_traces({"outcome": "timeout", "line": student_line(frame)}))
+        os._exit(0)
+
+    def _send(self, reply: dict[str, Any]) -> None:
+        try:
+            line = json.dumps(reply)
+        except ValueError:
+            line = json.dumps({"outcome": "unusable", "message": "it holds a huge number"})
+        self.replies.write(line.encode("ascii") + b"\n")
+        self.replies.flush()
+
+
+def prepare(packages: list[str]) -> None:
+    """Import what students may use, and switch off plotting from pandas."""
+    for package in packages:
+        __import__(package)
+    if "numpy" in sys.modules:
+        __import__("numpy.random")
+        __import__("numpy.ma")
+    if pd := sys.modules.get("pandas"):
+        pd.DataFrame.plot = pd.Series.plot = pd.DataFrame.hist = pd.Series.hist = Inert("pandas")
+
+
+def _seed() -> None:
+    random.seed(0)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(0)
+
+
+def _failure(error: BaseException) -> dict[str, Any]:
+    frames = list(traceback.walk_tb(error.__traceback__))
+    lines = [line for frame, line in frames if frame.f_code.co_filename == STUDENT_FILE]
+    reply = {"outcome": "raised", "message": describe(error), "line": lines[-1] if lines else None}
+    match error:
+        case NotPlain():
+            reply.update(outcome="unusable", message=str(error))
+        case BrokenDefinition():
+            reply.update(outcome="syntax_error", message=str(error), line=error.line)
+        case MemoryError():
+            reply.update(outcome="memory")
+    return reply
