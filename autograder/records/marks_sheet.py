@@ -63,7 +63,7 @@ def read_marks(store: Store) -> dict[str, TypedMarks]:
     limits = judged_parts(scheme) | {"override": scheme.max_score}
     sheet = _read(path)
     columns = _find_columns(sheet, limits)
-    finder = StudentFinder([*store.students(), *store.students_set_aside()])
+    finder = StudentFinder([*store.students_set_aside(), *store.students()])
 
     marks: dict[str, TypedMarks] = {}
     first_rows: dict[str, int] = {}
@@ -107,7 +107,8 @@ def add_rows(store: Store, results: list[Result]) -> None:
         line_end = next((end for end in ("\r\n", "\n", "\r") if end in before), "\n")
         if not before.endswith(("\n", "\r")):
             text = "\n" + text
-        write_atomically(path, data + text.replace("\n", line_end).encode(encoding, "replace"))
+        added = text.replace("\n", line_end).encode(encoding, "replace")
+        write_atomically(path.resolve(), data + added)
 
 
 def _read(path: Path) -> Sheet:

@@ -109,6 +109,7 @@ MANGLED = {
     "1234567890123456789": "1234567890123450000",
     "21e045": "2,10E+46",
     "mar1": "01-Mar",
+    "2021-04": "2021/04/01",
     "true": "TRUE",
     "李雷": "??",
     "=1+1": "'=1+1",
@@ -146,10 +147,15 @@ def test_without_the_page_column_an_id_is_matched_only_where_it_is_certain(tmp_p
         read_marks(store)
 
 
-def test_an_id_typed_over_another_is_taken_as_typed(tmp_path):
-    store = stored(tmp_path, graded("1001"), graded("1002"))
-    write(store, "student,viva,page\n1002,5,feedback/1001.html\n")
-    assert read_marks(store) == {"1002": TypedMarks(viva=5)}
+@pytest.mark.parametrize("pattern", ["100{}", "21-100{}", "mar{}", "李{}", "12345678901234567{}"])
+def test_an_id_typed_over_another_is_taken_as_typed(tmp_path, pattern):
+    first, second, stranger = (pattern.format(n) for n in (1, 2, 3))
+    store = stored(tmp_path, graded(first), graded(second))
+    write(store, f"student,viva,page\n{second},5,feedback/{first}.html\n")
+    assert read_marks(store) == {second: TypedMarks(viva=5)}
+    write(store, f"student,viva,page\n{stranger},5,feedback/{first}.html\n")
+    with pytest.raises(UserError, match="no student is called"):
+        read_marks(store)
 
 
 @pytest.mark.parametrize(
