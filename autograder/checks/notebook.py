@@ -14,20 +14,19 @@ _WRITTEN_FILE = re.compile(r"""(?<!\w)(\w++)\.py["']?\s*$""")
 _IPYTHON_LINE = re.compile(
     r"""(?P<indent>[ \t]*+)(?:
         %time[ \t]++(?P<timed>[^\W\d].*)
-      | %run[ \t]++(?:-\w[ \t]++)*+(?:\./)?(?P<run>\w++)(?:\.py)?[ \t]*+$
+      | %run[ \t]++(?:-\w[ \t]++)*+(?:\./)?(?!check\b|experiment\b)
+        (?P<run>\w++)(?:\.py)?[ \t]*+$
       | (?:[%!?] | [\w.,()\[\] \t]++=[ \t]*+(?:!|%{1,2}[a-zA-Z]) | (?:pip|conda)[ ]install\b)
         (?:\\\n|.)*+
       | [\w.*\[\]]++\?{1,2}[ \t]*+$
     )""",
     re.VERBOSE | re.MULTILINE,
 )
-_TOKEN = re.compile(
-    r"""(?P<comment>\#.*)
-      | (?P<long>"{3}|'{3})(?:[^"'\\]++|\\[\s\S]?|(?!(?P=long))["'])*+(?P<end>(?P=long))?
-      | (?P<short>["'])(?:[^"'\\\n]++|\\[\s\S]?|(?!(?P=short))["'])*+(?P=short)?
-      | \\\n | [\n()\[\]{}]""",
-    re.VERBOSE,
-)
+#: A verbose pattern. A string that is never closed runs as far as Python would take it.
+STRING_OR_COMMENT = r"""(?P<comment>\#.*)
+    | (?P<long>"{3}|'{3})(?:[^"'\\]++|\\[\s\S]?|(?!(?P=long))["'])*+(?P<end>(?P=long))?
+    | (?P<short>["'])(?:[^"'\\\n]++|\\[\s\S]?|(?!(?P=short))["'])*+(?P=short)?"""
+_TOKEN = re.compile(STRING_OR_COMMENT + r"| \\\n | [\n()\[\]{}]", re.VERBOSE)
 _FUTURE_IMPORT = re.compile(r"^from __future__ import [\w, ]+$", re.MULTILINE)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 

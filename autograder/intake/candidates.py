@@ -11,8 +11,10 @@ from autograder.intake.code import definitions, written_code
 from autograder.intake.tree import MAX_NOTEBOOK_MB, MAX_SOURCE_MB, MEGABYTE, File, Unusable, is_zip
 from autograder.records.submission import Status
 
-MAX_CANDIDATES = 200
-MAX_CODE_MB = 10
+MAX_CANDIDATES = 100
+MAX_CODE_MB = 20
+#: A longer .txt file is data.
+MAX_TEXT_FILE_BYTES = 100_000
 
 _SUFFIX = re.compile(
     r"(?:\.(?:py|ipynb)(?:-\d+| \(\d+\))?(?:\.(?:txt|json|py))?"
@@ -84,6 +86,10 @@ class Candidate:
         sources = [*self.helpers.values(), self.work.source]
         return written_code(sources, self.wanted.tasks, self.wanted.stub_definitions)
 
+    @cached_property
+    def defines_tasks(self) -> bool:
+        return bool(self.wanted.task_definition.search(self.work.source))
+
     @property
     def has_exact_name(self) -> bool:
         return self.file.name.lower() in (f"{self.wanted.lab}.py", f"{self.wanted.lab}.ipynb")
@@ -127,8 +133,8 @@ class Reader:
             except Unusable as fault:
                 if suffix or file.danger or self.wanted.is_named(file.name.removesuffix(".txt")):
                     self.faults.append(fault)
-            if len(self._works) > MAX_CANDIDATES or self._code_size > MAX_CODE_MB * MEGABYTE:
-                limit = f"{MAX_CANDIDATES} Python files and {MAX_CODE_MB} MB of code"
+            if len(found) > MAX_CANDIDATES or self._code_size > MAX_CODE_MB * MEGABYTE:
+                limit = f"{MAX_CANDIDATES} versions and {MAX_CODE_MB} MB of code"
                 raise Unusable(Status.REFUSED, f"The work is over the limit of {limit}.")
         return found
 
@@ -147,6 +153,7 @@ class Reader:
             ):
                 return None
             used.append(helper)
+            self._code_size += helper.size
             return self._work(helper).source
 
         return Candidate(file, work, self.wanted, find_helpers(work, read_beside), used)
@@ -168,7 +175,8 @@ def _may_be_code(file: File, wanted: Wanted) -> bool:
         return suffix.startswith((".py", ".ipynb")) and stem not in RELEASE_MODULES
     ending = PurePosixPath(file.name).suffix.lower()
     is_named = wanted.lab in file.name.lower()
-    return ending in (".txt", ".pyw") or (is_named and ending in ("", ".json"))
+    is_short = file.size < MAX_TEXT_FILE_BYTES
+    return (ending in (".txt", ".pyw") and is_short) or (is_named and ending in ("", ".json"))
 
 
 def _read(file: File) -> Work:
@@ -177,9 +185,10 @@ def _read(file: File) -> Work:
         text = file.text(MAX_NOTEBOOK_MB if is_notebook else MAX_SOURCE_MB)
         work = parse_work(text, file.name)
     except UserError as error:
-        raise Unusable(Status.UNREADABLE, f"{file.shown}: {error}") from None
+        raise Unusable(Status.UNREADABLE, f"{file.shown}: {error}", file.name) from None
     if text.startswith("{\\rtf"):
         raise file.unreadable("it was saved as rich text, not as plain text")
     if len(work.source) > MAX_SOURCE_MB * MEGABYTE:
-        raise Unusable(Status.REFUSED, f"{file.shown} has over {MAX_SOURCE_MB} MB of code.")
+        note = f"{file.shown} has over {MAX_SOURCE_MB} MB of code."
+        raise Unusable(Status.REFUSED, note, file.name)
     return work

@@ -43,7 +43,7 @@ def _take_latest(attempts: list[Attempt], wanted: Wanted, submission: Submission
     for number in reversed(opened):
         reader.faults = [fault for fault in opened[number] if isinstance(fault, Unusable)]
         candidates = reader.candidates(files[number])
-        is_work = any(c.work.source.strip() or wanted.is_named(c.file.name) for c in candidates)
+        is_work = any(c.defines_tasks or wanted.is_named(c.file.name) for c in candidates)
         if not (is_work or reader.faults or (candidates and number == 0)):
             continue
         submission.submitted_at = attempts[number].time
@@ -84,7 +84,8 @@ def _choose(candidates: list[Candidate], faults: list[Unusable]) -> tuple[Candid
         if faults:
             raise faults[0]
         empty = [c for c in ranked if not c.work.source.strip() and c.has_exact_name]
-        return (empty or [c for c in ranked if c.work.source.strip()] or ranked)[0], []
+        changed = [c for c in ranked if c.work.source.strip() not in ("", c.wanted.stub.strip())]
+        return (empty or [c for c in changed if c.defines_tasks] or ranked)[0], []
 
     rivals = [c for c in worked if not any(_is_replaced(c, by=other) for other in worked)] or worked
     best = next((c for c in rivals if all(c.includes(other) for other in rivals)), None)
@@ -98,15 +99,21 @@ def _choose(candidates: list[Candidate], faults: list[Unusable]) -> tuple[Candid
             f"These hold different work, and nothing says which counts: {names}. "
             "Keep one and grade again.",
         )
+    is_whole = best.has_exact_name and len(best.code) == len(best.wanted.tasks)
+    for fault in faults:
+        if not is_whole and best.wanted.lab in fault.file.lower():
+            raise fault
     notes = [fault.note for fault in faults[:3]]
     if passed_over := [c.file.shown for c in worked if not best.includes(c)]:
         notes.append(f"Not graded, though it holds different work: {_some(passed_over)}.")
     return best, notes
 
 
-def _rank(candidate: Candidate) -> tuple[bool, int, int, bool]:
+def _rank(candidate: Candidate) -> tuple[int, ...]:
     file = candidate.file
-    return not candidate.has_exact_name, len(file.parts), -file.upload, bool(candidate.work.cells)
+    if candidate.has_exact_name:
+        return 0, len(file.parts), not candidate.defines_tasks, bool(candidate.work.cells)
+    return 1 if candidate.defines_tasks else 2, len(file.parts), -file.upload
 
 
 def _is_replaced(candidate: Candidate, by: Candidate) -> bool:

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
+from autograder.checks.notebook import STRING_OR_COMMENT
+
 _STRING_OR_COMMENT = re.compile(
-    r"""(?P<doc>^[ \t]*+[rR]?)?(?P<long>"{3}|'{3})
-            (?:[^"'\\]++|\\[\s\S]?|(?!(?P=long))["'])*+(?P=long)?
-      | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'? | (?P<comment>\#.*)""",
+    r"""(?P<doc>^[ \t]*+[rR]?(?="{3}|'{3}))?""" + f"(?:{STRING_OR_COMMENT})",
     re.VERBOSE | re.MULTILINE,
 )
 _STATEMENT = re.compile(r"^[^\s)\]}].*+(?:\n(?:[ \t)\]}].*+)?$)*+", re.MULTILINE)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from autograder.checks.work import read_work
 from autograder.errors import UserError
 from autograder.intake.bundle import Attempt, Bundle
 from autograder.intake.candidates import Wanted, split_suffix
@@ -37,7 +38,7 @@ def read_class(
     with ExitStack() as stack:
         name = disk_name(path.resolve().name)
         if path.is_dir():
-            files = list_folder(path, [*ignore])
+            files = list_folder(path, ignore)
         elif split_suffix(name)[1].startswith((".py", ".ipynb")):
             files = [single_file(path)]
         else:
@@ -57,8 +58,6 @@ def read_class(
 
 def read_file(path: Path, lab: str, tasks: list[str]) -> Submission:
     """One student's file or zip, whatever its name, with the helpers that lie beside it."""
-    from autograder.checks.work import read_work
-
     stem, suffix = split_suffix(disk_name(path.name))
     file = single_file(path).at(lab + (suffix or ".py"))
     bundle = Bundle(_safe(stem), attempts=[Attempt([file])])

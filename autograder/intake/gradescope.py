@@ -26,6 +26,8 @@ def gradescope_bundles(items: dict[str, list[File]]) -> list[Bundle]:
                 submitters[folder][number][key] = value
             case [folder, "created_at"] | [folder, "created_at", "utc"]:
                 times[folder] = parse_stamp(value, UTC)
+    if not submitters:
+        raise UserError(f"{METADATA} is damaged: it names no students. Export the work again.")
 
     bundles: dict[str, Bundle] = {}
     for folder, people in submitters.items():

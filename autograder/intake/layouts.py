@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from datetime import UTC
+from itertools import islice
 
+from autograder.checks.work import RELEASE_FOLDERS
 from autograder.intake.bundle import Attempt, Bundle, by_first_part, is_folder
 from autograder.intake.candidates import Wanted, split_suffix
 from autograder.intake.gradescope import METADATA, gradescope_bundles
@@ -16,6 +18,11 @@ Items = dict[str, list[File]]
 
 MAX_WRAPPERS = 4
 _WRAPPER_NAME = re.compile(r"(?i)submi|download|export|hand.?ins?\b|^(subs|class|students)$")
+#: What people call their work and its folders, as against what people are called.
+_WORK_WORD = re.compile(
+    r"(?:v|lab|hw|assignment|attempt|version|try|draft|final|old|new|copy|backup|my|main|solution"
+    r"|work|first|second|code|src|data|notebook|untitled|submission)*+\d{0,2}"
+)
 
 
 def find_bundles(files: list[File], root: str, wanted: Wanted) -> list[Bundle]:
@@ -26,8 +33,12 @@ def find_bundles(files: list[File], root: str, wanted: Wanted) -> list[Bundle]:
             break
         root, items = wrapped
 
-    if _is_release(items):
-        own = [file.at(name, *file.parts) for name, group in items.items() for file in group]
+    if _is_release(items) and not _holds_class(root, items, root, wanted, 0):
+        own = [
+            f.at(name, *f.parts)
+            for name in sorted(items.keys() - RELEASE_FOLDERS)
+            for f in items[name]
+        ]
         return [Bundle(root, attempts=[Attempt(own)])]
     if _is_gradescope(items):
         bundles = gradescope_bundles(items)
@@ -42,8 +53,13 @@ def _possible_students(items: Items) -> Items:
     return {
         name: files
         for name, files in items.items()
-        if is_folder(files) or files[0].danger or split_suffix(name)[1]
+        if (is_folder(files) or files[0].danger or split_suffix(name)[1]) and not _is_results(files)
     }
+
+
+def _is_results(files: list[File]) -> bool:
+    """Whether `grade` wrote this folder on an earlier run."""
+    return {("scheme.json",), ("grades.csv",), ("report.html",)} <= {file.parts for file in files}
 
 
 def _is_release(items: Items) -> bool:
@@ -70,30 +86,41 @@ def _unwrapped(items: Items, root: str, wanted: Wanted) -> tuple[str, Items] | N
         except Unusable:
             return None
     inside = by_first_part(files)
-    holds_class = name == root or _holds_class(name, inside, wanted, MAX_WRAPPERS)
+    holds_class = _holds_class(name, inside, root, wanted, MAX_WRAPPERS)
     return (name, inside) if holds_class and _possible_students(inside) else None
 
 
-def _holds_class(name: str, inside: Items, wanted: Wanted, depth: int) -> bool:
+def _holds_class(name: str, inside: Items, root: str, wanted: Wanted, depth: int) -> bool:
     possible = _possible_students(inside)
     if _is_gradescope(inside) or read_labels(inside, len(possible)) or "submitted" in inside:
         return True
-    if _is_release(inside) or any("timestamp.txt" in by_first_part(f) for f in possible.values()):
-        return False
     folders = {item: files for item, files in possible.items() if is_folder(files)}
-    if any(wanted.is_named(item) for item in possible.keys() - folders.keys()):
-        return len(folders) > 2
-    if _WRAPPER_NAME.search(name):
+    people = [item for item in possible if _may_be_a_person(item, wanted)]
+    if _is_release(inside) or any(map(wanted.is_named, possible.keys() - folders.keys())):
+        return len(_with_work({item: folders.get(item, []) for item in people}, wanted)) > 2
+    if people and (name == root or _WRAPPER_NAME.search(name)):
         return True
     if len(possible) == len(folders) == 1:
         [(item, files)] = folders.items()
-        return depth > 0 and _holds_class(item, by_first_part(files), wanted, depth - 1)
-    with_work = (
+        return depth > 0 and _holds_class(item, by_first_part(files), root, wanted, depth - 1)
+    with_work = _with_work({item: possible[item] for item in people}, wanted)
+    only_people = len(people) == len(folders) == len(possible)
+    return len(with_work) > 1 or (only_people and bool(with_work) and root != "submitted")
+
+
+def _may_be_a_person(item: str, wanted: Wanted) -> bool:
+    stem = split_suffix(item)[0].lower().replace(wanted.lab, " ")
+    return any(not _WORK_WORD.fullmatch(word) for word in re.findall(r"[^\W_]+", stem))
+
+
+def _with_work(items: Items, wanted: Wanted) -> list[str]:
+    """The first few items that hold work on this lab."""
+    found = (
         item
-        for item, files in possible.items()
+        for item, files in items.items()
         if any(wanted.may_be_in(file.at(item, *file.parts)) for file in files)
     )
-    return next(with_work, None) is not None and next(with_work, None) is not None
+    return list(islice(found, 3))
 
 
 def _plain_bundles(items: Items, root: str, wanted: Wanted) -> list[Bundle]:

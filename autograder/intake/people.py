@@ -86,7 +86,7 @@ def people_in(sheet: Sheet) -> list[tuple[Row, Person]]:
 def match(students: Sequence[Person], rows: Sequence[Person]) -> Matches:
     """Pair students with rows, surest evidence first. A pair must be the only one possible."""
     matches = Matches()
-    for keys in (_own_ids, _any_ids, _ids_with_name, _loose_ids, _names):
+    for keys in (_own_ids, _any_ids, _all_ids, _loose_ids, _names):
         taken = set(matches.rows.values())
         index = defaultdict(set)
         for position, row in enumerate(rows):
@@ -125,8 +125,9 @@ def _any_ids(person: Person) -> Keys:
     return {_folded(value) for kind, value in person.ids.items() if kind not in LMS_KINDS}
 
 
-def _ids_with_name(person: Person) -> Keys:
-    return {(value, name) for value in person.ids.values() for name in _names(person)}
+def _all_ids(person: Person) -> Keys:
+    """An LMS's number may stand under any heading. This counts only if the names agree too."""
+    return set(person.ids.values())
 
 
 def _loose_ids(person: Person) -> Keys:
@@ -147,6 +148,16 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"[\u0300-\u036f'\u2019]", "", decomposed))
 
 
+def _names_overlap(first: Person, second: Person) -> bool:
+    """Canvas runs a name's words together, so a word is looked for inside the other name."""
+    names = name_words(first.name), name_words(second.name)
+    return any(
+        len(word) > 2 and word in "".join(other)
+        for one, other in (names, names[::-1])
+        for word in one
+    )
+
+
 def _folded(value: str) -> str:
     return unicodedata.normalize("NFC", value).casefold()
 
@@ -157,6 +168,8 @@ def _differ(student: Person, row: Person, keys: Callable[[Person], Keys]) -> boo
         # Moodle numbers groups and participants alike, so the number alone can be chance.
         words = [set(name_words(person.name)) for person in (student, row)]
         return "moodle" in student.ids and all(words) and words[0].isdisjoint(words[1])
+    if keys is _all_ids and not _names_overlap(student, row):
+        return True
     shared = (student.ids.keys() & row.ids.keys()) - {"student"}
     if keys is _any_ids:
         shared &= LMS_KINDS | {"sid"}

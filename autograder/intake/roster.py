@@ -1,5 +1,6 @@
 """A class list, which adds names, ids and those who handed in nothing."""
 
+from collections import Counter
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -45,7 +46,9 @@ def add_roster(submissions: list[Submission], path: Path) -> list[Submission]:
 
     # A row that may be someone's who did hand in must not be reported as missing.
     accounted = set(matches.rows.values())
-    unclear = set().union(*matches.unclear.values()) - accounted
+    claims = Counter(frozenset(rows) for rows in matches.unclear.values())
+    accounted.update(*(rows for rows, count in claims.items() if count >= len(rows)))
+    unclear = set[int]().union(*claims)
     absent = []
     for position, person in enumerate(people):
         if position in accounted:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime, tzinfo
-from functools import cache
+from functools import cache, partial
 from zoneinfo import available_timezones
 
 from autograder.errors import UserError
@@ -53,16 +53,17 @@ def parse_time(text: str) -> tuple[datetime, str | None]:
     # dateutil would read 17.30 as 17:00.
     clock = re.sub(r"(?<=[ T])(\d\d?)\.(\d\d)(?= ?[AaPp][Mm]\Z|\Z)", r"\1:\2", clock)
     clock = re.sub(r" 24:00(?::00)?\Z", " 23:59", clock)
+    parse = partial(parser.parse, clock, tzinfos=_refuse_zone)
     try:
-        readings = {parser.parse(clock, default=datetime(2000, 1, 1), dayfirst=order) for order in orders}
-        other = parser.parse(clock, default=datetime(2004, 3, 3, 1), dayfirst=orders[0])
+        readings = {parse(default=datetime(2000, 1, 1), dayfirst=order) for order in orders}
+        other = parse(default=datetime(2004, 3, 3, 1), dayfirst=orders[0])
     except (ValueError, OverflowError):
         raise unclear from None
     if len(readings) > 1:
         first, second = (f"{reading.day} {reading:%B %Y}" for reading in sorted(readings))
         raise UserError(f'"{text}" could be {first} or {second}. Write the year first: YYYY-MM-DD.')
     [moment] = readings
-    if other.date() != moment.date() or moment.tzinfo or not 1970 < moment.year < 3000:
+    if other.date() != moment.date() or not 1970 < moment.year < 3000:
         raise unclear
     return moment if other.hour == moment.hour else moment.replace(hour=23, minute=59), zone
 
@@ -83,6 +84,12 @@ def parse_minutes(text: str) -> int:
     if minutes > MAX_DAYS * MINUTES["day"]:
         raise UserError(f'"{text}" is longer than {MAX_DAYS} days.')
     return round(minutes)
+
+
+def _refuse_zone(name: str | None, offset: int | None) -> None:
+    """dateutil would pass over a zone that it does not know."""
+    if name or offset is not None:
+        raise ValueError(name)
 
 
 def _split_zone(text: str) -> tuple[str, str | None]:

@@ -32,10 +32,12 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Run
 class Unusable(Exception):
     """Why a student's files cannot be graded."""
 
-    def __init__(self, status: Status, note: str) -> None:
+    def __init__(self, status: Status, note: str, file: str = "") -> None:
         super().__init__(note)
         self.status = status
         self.note = note
+        #: The name of the file at fault, if it is one file.
+        self.file = file
 
 
 @dataclass(slots=True, eq=False)
@@ -60,12 +62,13 @@ class File:
 
     def refuse_danger(self) -> None:
         if self.danger:
-            raise Unusable(Status.REFUSED, f"{self.shown} {self.danger}.")
+            raise Unusable(Status.REFUSED, f"{self.shown} {self.danger}.", self.name)
 
     def read(self, limit_mb: int) -> bytes:
         self.refuse_danger()
         if self.size > limit_mb * MEGABYTE:
-            raise Unusable(Status.REFUSED, f"{self.shown} is over the limit of {limit_mb} MB.")
+            note = f"{self.shown} is over the limit of {limit_mb} MB."
+            raise Unusable(Status.REFUSED, note, self.name)
         try:
             if isinstance(self.origin, str):
                 with open(self.origin, "rb") as file:
@@ -91,7 +94,7 @@ class File:
         return text.rstrip("\0").lstrip("\ufeff")
 
     def unreadable(self, cause: object) -> Unusable:
-        return Unusable(Status.UNREADABLE, f"{self.shown} cannot be read: {cause}.")
+        return Unusable(Status.UNREADABLE, f"{self.shown} cannot be read: {cause}.", self.name)
 
 
 def disk_name(name: str) -> str:

@@ -6,12 +6,14 @@ import re
 from autograder.checks.work import Work
 
 _ASSIGNMENT = re.compile(
-    r"^[ \t]*+WRITTEN_ANSWER[ \t]*+(?::[ \t]*+str[ \t]*+)?(\+?)=", re.MULTILINE
+    r"^[ \t]*+WRITTEN_ANSWER[ \t]*+(?::[ \t]*+str[ \t]*+)?(\+?)=(?!=)", re.MULTILINE
 )
-_OPENING = re.compile(r"""(?:[\s(\\+]|\#.*+|[\w.]++\()*+([rRfFuU]{0,2})("{3}|'{3}|["'\u201c\u2018]+)""")
+_OPENING = re.compile(
+    r"""(?:[\s(\\+]|\#.*+|[\w.]++\()*+([rRfFuU]{0,2})("{3}|'{3}|["'\u201c\u2018]+)"""
+)
 _NEXT_ON_LINE = re.compile(r"""(?:[ \t+]|\\\n)*+([rRfFuU]{0,2})("{3}|'{3}|["'])""")
 _NEXT_IN_BRACKETS = re.compile(r"""(?:[\s+\\]|\#.*+)*+([rRfFuU]{0,2})("{3}|'{3}|["'])""")
-_AFTER_STRING = r"""[ \t]*+(?:$|[#)+;\\]|\.\w+\(|[rRfFuU]{0,2}["'](?!["']*+[ \t]*+$))"""
+_AFTER_STRING = r"""[ \t]*+(?:$|[#)+;\\]|\.\w+\(|[rRfFuU]{0,2}["'](?!["']{0,5}+[ \t]*+$))"""
 _ESCAPES = {"\n": "", "n": "\n", "\\": "\\", '"': '"', "'": "'"}
 
 

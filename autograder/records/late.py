@@ -102,8 +102,9 @@ def lateness(policy: LatePolicy | None, submission: Submission) -> Lateness | No
         return _without_time(submission)
 
     zone = time_zone(policy.zone)
+    # An extension never leaves less time than the class has, even if the deadline has moved.
+    due = max(_local(time, zone) for time in (extension.deadline, policy.deadline) if time)
     # Extra days are added on the local clock, and lateness is measured in elapsed time.
-    due = _local(extension.deadline or policy.deadline, zone)
     due += timedelta(minutes=extension.extra_minutes)
     minutes = _minutes_between(due, _local(submitted_at, zone))
     if minutes <= 0:

@@ -1,0 +1,89 @@
+import random
+
+import pytest
+
+from autograder.errors import UserError
+from autograder.intake.people import Person, match
+from autograder.records.submission import Status
+from tests.intake.downloads import read, work, write_folder
+
+CLEAN = "username,name,student id\nada,Ada Quill,007\nzoe,Zoë Ng,008\n"
+
+
+@pytest.fixture
+def enrol(tmp_path):
+    def with_roster(roster, *names):
+        path = tmp_path / "roster.csv"
+        path.write_bytes(roster.encode() if isinstance(roster, str) else roster)
+        return read(write_folder(tmp_path / "class", dict.fromkeys(names, work(1))), roster=path)
+
+    return with_roster
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        CLEAN,
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
+        "\ufeffClustering, spring\n\n" + CLEAN + ",,\nada,Ada Quill,007\n",
+        "Last Name,First Name,USERNAME,OrgDefinedId\nQuill,Ada,#ada,#007\nNg,Zoë,#zoe,#008\n",
+    ],
+)
+def test_a_roster_however_it_was_saved(enrol, roster):
+    found = enrol(roster, "ada.py", "visitor.py")
+    assert [(s.student, s.name, s.ids.get("sid"), s.problem) for s in found.values()] == [
+        ("ada", "Ada Quill", "007", None),
+        ("visitor", "", None, None),
+        ("zoe", "Zoë Ng", "008", Status.NO_FILE),
+    ]
+    assert found["visitor"].note == "Not on the roster."
+
+
+@pytest.mark.parametrize("file", ["ADA.py", "7.py", "quill_ada.py", "quillada_41_9_dbscan.py"])
+def test_ways_to_name_one_student(enrol, file):
+    assert [s.name for s in enrol(CLEAN, file).values() if not s.problem] == ["Ada Quill"]
+
+
+def test_an_id_column_tells_namesakes_apart(enrol):
+    roster = "id,name,email\n41,Ada M. Quill,a@x.edu\n42,Ada Quill,b@x.edu\n"
+    found = enrol(roster, "quillada_41_9_dbscan.py", "quillada_42_10_dbscan.py")
+    assert [s.ids["email"] for s in found.values()] == ["a@x.edu", "b@x.edu"]
+
+
+NAMESAKES = "name,username\nAda Quill,aq1\nAda Quill,aq2\n"
+MOODLE = "Ada Quill_{}_assignsubmission_file_dbscan.py"
+
+
+def test_a_namesake_is_given_neither_an_id_nor_an_absence(enrol):
+    found = enrol(NAMESAKES, MOODLE.format(1))
+    assert found["Ada Quill_1"].ids == {"moodle": "1"}
+    assert [found[name].problem for name in ("aq1", "aq2")] == [Status.AMBIGUOUS] * 2
+
+
+def test_two_namesakes_stay_two(enrol):
+    assert len(enrol(NAMESAKES, MOODLE.format(1), MOODLE.format(2))) == 2
+
+
+def test_a_roster_without_students(enrol):
+    with pytest.raises(UserError, match="no column that identifies"):
+        enrol("a,b\n1,2\n", "ada.py")
+
+
+def test_nobody_is_ever_matched_to_another_person():
+    chance = random.Random(4)
+    matched = 0
+    for _ in range(200):
+        names = [
+            chance.choice(["Ada Quill", "Bo Li", "Li Bo", "Cy Ng", "Di Roy"]) for _ in range(6)
+        ]
+        ids = [{"canvas": f"{n}", "sid": f"{5 - n}", "email": f"u{n}@x.edu"} for n in range(6)]
+
+        def seen(n, names=names, ids=ids):
+            return Person(names[n], {k: v for k, v in ids[n].items() if chance.random() < 0.5})
+
+        handed_in = chance.sample(range(6), 4)
+        matches = match([seen(n) for n in handed_in], [seen(n) for n in range(6)])
+        assert all(handed_in[student] == row for student, row in matches.rows.items())
+        matched += len(matches.rows)
+    assert matched > 500
