@@ -1,0 +1,99 @@
+"""`clusterlab export canvas`, `moodle`, `blackboard`, `brightspace` and `moodle-feedback`."""
+
+import importlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from autograder.cli.group import export
+from autograder.cli.options import EXISTING_FILE, EXISTING_FOLDER, FILE
+from autograder.errors import UserError
+
+if TYPE_CHECKING:
+    from autograder.exports.lms.upload import Upload
+
+#: Where each LMS offers the sheet to fill in.
+SHEETS = {
+    "canvas": "Grades > Export",
+    "moodle": "the assignment's Download grading worksheet; required",
+    "blackboard": "Grade Center > Work Offline > Download",
+    "brightspace": "Grades > Export, with key fields and names",
+}
+
+results_option = click.option(
+    "--results", type=EXISTING_FOLDER, required=True, metavar="DIR", help="What `grade` wrote."
+)
+out_option = click.option("--out", type=FILE, required=True, help="The file to upload.")
+
+
+def _add_command(lms: str) -> None:
+    @export.command(
+        lms,
+        short_help=f"Marks, as a file to upload to {lms.title()}.",
+        help=f"""Write the marks as a file to upload to {lms.title()}.
+
+        A student with no mark keeps what the sheet holds. Anyone who cannot be matched is listed.
+
+        \b
+        Example:
+          clusterlab export {lms} --results graded --sheet sheet.csv --out upload.csv
+        """,
+    )
+    @results_option
+    @out_option
+    @click.option("--sheet", type=EXISTING_FILE, help=f"The sheet to fill in ({SHEETS[lms]}).")
+    @click.option("--column", metavar="NAME", help="Its column for this lab, if that is unclear.")
+    @click.option(
+        "--total",
+        is_flag=True,
+        help="Upload the weighted total with written answer and viva, not the automatic mark.",
+    )
+    @click.option(
+        "--out-of",
+        type=click.FloatRange(0, 100_000, min_open=True),
+        metavar="N",
+        help="Scale the marks to this maximum. Default: the sheet's.",
+    )
+    def command(out: Path, **options: Any) -> None:
+        from autograder.exports.lms.upload import read_request
+
+        upload = importlib.import_module(f"autograder.exports.lms.{lms}").upload
+        _write(upload(read_request(**options)), out, options["sheet"])
+
+
+for _lms in SHEETS:
+    _add_command(_lms)
+
+
+@export.command("moodle-feedback", short_help="Feedback pages, as a zip to upload to Moodle.")
+@results_option
+@out_option
+@click.option(
+    "--sheet",
+    type=EXISTING_FILE,
+    help="The grading worksheet. Needed for groups, and for work that did not come from Moodle.",
+)
+def moodle_feedback(results: Path, out: Path, sheet: Path | None) -> None:
+    """Pack the feedback pages for Moodle's "Upload multiple feedback files in a zip".
+
+    \b
+    Example:
+      clusterlab export moodle-feedback --results graded --out feedback.zip
+    """
+    from autograder.exports.lms.moodle import feedback_zip
+    from autograder.exports.lms.upload import read_request
+
+    _write(feedback_zip(read_request(results, sheet=sheet), results / "feedback"), out, sheet)
+
+
+def _write(upload: "Upload", out: Path, sheet: Path | None) -> None:
+    from autograder.exports.lms.upload import remarks_text
+    from autograder.files import write_atomically
+
+    if sheet and out.exists() and out.samefile(sheet):
+        raise UserError("--out would overwrite the downloaded sheet. Choose another name.")
+    write_atomically(out, upload.content)
+    click.echo(f"Wrote {click.format_filename(out)}: {upload.summary}.")
+    if upload.remarks:
+        click.echo(remarks_text(upload))

@@ -1,0 +1,1 @@
+"""Marks and feedback, in the files that each LMS takes back."""

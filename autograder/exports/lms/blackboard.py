@@ -1,0 +1,66 @@
+"""Blackboard's Grade Center upload."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+
+from autograder.errors import UserError
+from autograder.exports.lms.upload import (
+    Request,
+    Upload,
+    choose_column,
+    fill,
+    new_sheet,
+    sheet_maximum,
+    table,
+)
+from autograder.intake.people import people_in
+from autograder.tables.sheet import csv_text, read_sheet
+
+_COLUMN = re.compile(
+    r"(?P<title>.*?)(?:\[[^\[\]\d]*+(?P<maximum>[\d.,]*+)(?P<display>[^\[\]]*+)\])? ?\|\d+"
+)
+_STUDENT_COLUMNS = ["Last Name", "First Name", "Username", "Student ID"]
+_NOT_A_SCORE = {"percentage", "letter", "text", "complete/incomplete"}
+
+
+def upload(request: Request) -> Upload:
+    if request.sheet is None:
+        title = request.column or request.scheme.title
+        if (known := _COLUMN.fullmatch(title)) and known["maximum"]:
+            request = replace(request, out_of=sheet_maximum(request, known["maximum"]))
+        result, sheet = new_sheet(request, {"Username": "username"}, {"username"}, title)
+        if not known:
+            result.summary += ". Blackboard will make a new text column; --sheet fills your own"
+        result.content = _quoted(table(sheet))
+        return result
+
+    sheet = read_sheet(request.sheet, lambda cells: any(map(_COLUMN.fullmatch, cells)))
+    found = {at: m for at, name in enumerate(sheet.header) if (m := _COLUMN.fullmatch(name))}
+    column = choose_column(request, sheet, {at: heading["title"] for at, heading in found.items()})
+    display = (found[column]["display"] or "").strip()
+    if display.lower() in _NOT_A_SCORE and not request.out_of:
+        raise UserError(
+            f'"{sheet.header[column]}" is shown as {display}. Set its primary display to Score, '
+            "and download the sheet again."
+        )
+    english = sheet
+    if sheet.column("Username") is None:
+        if min(found) < len(_STUDENT_COLUMNS) or sheet.column(*_STUDENT_COLUMNS) is not None:
+            raise UserError(f"{request.sheet.name} has no Username column, which Blackboard needs.")
+        # In another language, the columns are still in this order.
+        english = replace(sheet, header=_STUDENT_COLUMNS)
+    maximum = sheet_maximum(request, found[column]["maximum"] or "")
+    result = fill(request, people_in(english), sheet, column, maximum)
+    kept = sorted(at for at in map(english.column, _STUDENT_COLUMNS) if at is not None)
+    result.content = _quoted(table(sheet, [*kept, column]))
+    return result
+
+
+def _quoted(rows: list[list[str]]) -> str:
+    """Blackboard asks for quotation marks around every value."""
+    out = io.StringIO()
+    writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerows(csv.reader(io.StringIO(csv_text(rows))))
+    return out.getvalue()

@@ -1,0 +1,201 @@
+"""Putting marks into a grade sheet, the same way for every LMS."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.intake.people import Matches, Person, match
+from autograder.records.gradebook import read_gradebook
+from autograder.records.result import Scheme
+from autograder.records.store import Store
+from autograder.tables.sheet import Row, Sheet, name_key, parse_number, plain_cell
+
+EXCUSED = {"ex", "excused", "exempt"}
+
+
+@dataclass
+class Mark:
+    student: str
+    person: Person
+    #: From 0 to 1, or None with the reason in `remark`.
+    share: float | None
+    remark: str = ""
+
+
+@dataclass
+class Request:
+    scheme: Scheme
+    marks: list[Mark]
+    #: What the marks are out of here, which need not be the LMS's maximum.
+    maximum: float
+    sheet: Path | None = None
+    column: str | None = None
+    out_of: float | None = None
+
+
+@dataclass
+class Upload:
+    """A file's content, and what the instructor should know before uploading it."""
+
+    content: str | bytes = ""
+    summary: str = ""
+    #: People, under a heading that says what is the matter with them.
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+
+def read_request(
+    results: Path,
+    total: bool = False,
+    sheet: Path | None = None,
+    column: str | None = None,
+    out_of: float | None = None,
+) -> Request:
+    store = Store(results)
+    scheme = store.scheme()
+    maximum = 100 if total else scheme.max_score
+    marks = []
+    for entry in read_gradebook(store):
+        value = entry.total if total else entry.automatic
+        mark = Mark(entry.result.student, Person.of(entry.result.submission), None)
+        if value is None:
+            unmarked = entry.automatic is not None
+            mark.remark = "written answer or viva not marked" if unmarked else entry.result.status
+        else:
+            mark.share = value / maximum if maximum else 0
+            if entry.lateness and entry.lateness.needs_attention:
+                mark.remark = "No late penalty applied, as the time of handing in is unknown"
+        marks.append(mark)
+    return Request(scheme, marks, maximum, sheet, column, out_of)
+
+
+def choose_column(request: Request, sheet: Sheet, titles: dict[int, str]) -> int:
+    """The grade column that was asked for, or else the only one that can be this lab's."""
+    assert request.sheet is not None
+    if not titles:
+        raise UserError(
+            f"{request.sheet.name} has no grade column. Create the assignment in the LMS, and "
+            f"download the sheet again. Found: {', '.join(sheet.header[:10])}."
+        )
+    if request.column:
+        wanted = name_key(request.column)
+        fitting = [at for at in titles if wanted in map(name_key, (titles[at], sheet.header[at]))]
+    else:
+        names = {name_key(request.scheme.lab), name_key(request.scheme.title)}
+        fitting = [at for at in titles if any(name in name_key(titles[at]) for name in names)]
+        # Another assignment's marks must not be overwritten just because it is the only one.
+        has_marks = any(
+            parse_number(row.cells[at]) is not None and name_key(row.cells[0]) != "pointspossible"
+            for row in sheet.rows
+            for at in titles
+        )
+        if len(titles) == 1 and not has_marks:
+            fitting = list(titles)
+    if len(fitting) != 1:
+        choices = "".join(f"\n  {sheet.header[at]}" for at in titles)
+        raise UserError(f"Say with --column which of these takes the marks:{choices}")
+    return fitting[0]
+
+
+def sheet_maximum(request: Request, stated: str) -> float:
+    maximum = request.out_of or parse_number(stated)
+    if not maximum or maximum < 0:
+        raise UserError("The sheet does not say what the column is out of. Say it with --out-of.")
+    return maximum
+
+
+def number_text(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def fill(
+    request: Request,
+    people: list[tuple[Row, Person]],
+    sheet: Sheet,
+    column: int,
+    maximum: float,
+    matches: Matches | None = None,
+) -> Upload:
+    """Write each mark into its student's row. Every other cell keeps its value."""
+    marks = request.marks
+    matches = matches or match([mark.person for mark in marks], [person for _, person in people])
+    upload = Upload()
+    for row in sheet.rows:
+        # A spreadsheet may have saved 17.5 as 17,5, which an LMS can read as 17.
+        if "," in row.cells[column] and (old := parse_number(row.cells[column])) is not None:
+            row.cells[column] = f"{old:g}"
+
+    filled = 0
+    for number, mark in enumerate(marks):
+        if mark.share is None:
+            upload.remarks["No mark, so left as they are"].append(f"{mark.student} ({mark.remark})")
+            continue
+        if number not in matches.rows:
+            upload.remarks[why_unmatched(request, matches, number)].append(mark.student)
+            continue
+        row, person = people[matches.rows[number]]
+        before, value = row.cells[column], number_text(mark.share * maximum)
+        if before.lower() in EXCUSED:
+            upload.remarks["Excused in the sheet, so left as they are"].append(mark.student)
+            continue
+        if parse_number(before) not in (None, float(value)):
+            upload.remarks["Changed"].append(f"{mark.student} ({before} to {value})")
+        if number in matches.by_name:
+            upload.remarks["Matched by name alone"].append(f"{mark.student} ({person})")
+        if mark.remark:
+            upload.remarks[mark.remark].append(mark.student)
+        row.cells[column] = value
+        filled += 1
+
+    used = set(matches.rows.values())
+    if request.sheet and (rest := [str(p) for at, (_, p) in enumerate(people) if at not in used]):
+        upload.remarks["In the sheet, with no result"] = rest
+    upload.summary = f'{filled} of {len(marks)} marks in "{sheet.header[column]}"'
+    upload.summary += f", out of {number_text(maximum)}"
+    if maximum != request.maximum:
+        upload.summary += f" (scaled from {number_text(request.maximum)})"
+    if not filled:
+        raise UserError(f"There is no mark to upload.\n{remarks_text(upload)}")
+    return upload
+
+
+def why_unmatched(request: Request, matches: Matches, number: int) -> str:
+    if number in matches.unclear:
+        return "NOT UPLOADED, as the sheet cannot tell them from another student"
+    if request.sheet:
+        return "NOT UPLOADED, as they are not in the sheet"
+    return "NOT UPLOADED, as the LMS's id for them is unknown (give --sheet)"
+
+
+def new_sheet(
+    request: Request, columns: dict[str, str], keys: set[str], title: str
+) -> tuple[Upload, Sheet]:
+    """A filled sheet of our own. `columns` has each heading's kind of id, or "name".
+
+    A student gets a row if they have a mark and one of the ids in `keys`.
+    """
+    sheet = Sheet([*columns, title], [])
+    people: list[tuple[Row, Person]] = []
+    matches = Matches()
+    for number, mark in enumerate(request.marks):
+        if mark.share is not None and keys & mark.person.ids.keys():
+            values = {**mark.person.ids, "name": mark.person.name or mark.student}
+            row = Row(number, [*(values.get(kind, "") for kind in columns.values()), ""])
+            matches.rows[number] = len(people)
+            people.append((row, mark.person))
+            sheet.rows.append(row)
+    maximum = request.out_of or request.maximum
+    return fill(request, people, sheet, len(columns), maximum, matches), sheet
+
+
+def table(sheet: Sheet, columns: list[int] | None = None) -> list[list[str]]:
+    rows = [sheet.header, *(row.cells for row in sheet.rows if row.cells != sheet.header)]
+    return [[plain_cell(row[at]) for at in columns or range(len(row))] for row in rows]
+
+
+def remarks_text(upload: Upload) -> str:
+    lines = []
+    for heading, people in upload.remarks.items():
+        lines.append(f"{heading} ({len(people)}):")
+        lines += ["  " + "".join(c if c.isprintable() else "?" for c in each) for each in people]
+    return "\n".join(lines)
