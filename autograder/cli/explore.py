@@ -11,12 +11,12 @@ from autograder.cli.group import main
 from autograder.cli.options import EXISTING_FILE, out_folder
 
 
-def _list_option(*names: str, kind: click.ParamType, help: str) -> Callable[[Any], Any]:
+def _list_option(*names: str, kind: Callable[..., Any], help: str) -> Callable[[Any], Any]:
     """An option that takes 2,3,4 and may be repeated."""
 
     def split(context: click.Context, option: click.Parameter, texts: list[str]) -> list[float]:
         parts = [part for text in texts for part in text.split(",") if part.strip()]
-        values = [kind.convert(part, option, context) for part in parts]
+        values = [kind(part, option, context) for part in parts]
         if any(not abs(value) < math.inf for value in values):
             raise click.BadParameter("give finite numbers.")
         return values

@@ -6,12 +6,12 @@ Figures are made without pyplot, so no window opens and no display is needed.
 import io
 import math
 import warnings
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -51,19 +51,18 @@ def draw_tree(
     clusters = [] if labels is None else np.asarray(labels).tolist()
     places = _places(clusters)
     place_of = {row: places.get(label) for row, label in enumerate(clusters)}
-    lines, colours = [], []
+    # One broken line per colour draws far faster than a line per branch.
+    lines: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
+    gap = (math.nan, math.nan)
     for merge in layout.merges:
         left, right = place_of.get(merge.left), place_of.get(merge.right)
         place_of[n + merge.step] = left if left == right else None
         top_left, top_right = (merge.left_x, merge.height), (merge.right_x, merge.height)
-        lines += [
-            [(merge.left_x, merge.left_height), top_left],
-            [(merge.right_x, merge.right_height), top_right],
-            [top_left, top_right],
-        ]
-        colours += map(_colour, (left, right, place_of[n + merge.step]))
-    width = 1.3 if n <= 150 else 0.6
-    ax.add_collection(LineCollection(lines, colors=colours, lw=width, capstyle="projecting"))
+        lines[_colour(left)] += [(merge.left_x, merge.left_height), top_left, gap]
+        lines[_colour(right)] += [(merge.right_x, merge.right_height), top_right, gap]
+        lines[_colour(place_of[n + merge.step])] += [top_left, top_right, gap]
+    for colour, corners in lines.items():
+        ax.plot(*np.transpose(corners), color=colour, linewidth=1.3 if n <= 150 else 0.6)
     heights = [merge.height for merge in layout.merges] + [cut or 0]
     ax.set_xlim(-0.5 - n / 100, n - 0.5 + n / 100)
     ax.set_ylim(0, 1.05 * max(filter(math.isfinite, heights), default=0) or 1)
@@ -97,7 +96,6 @@ def draw_points(
         [places[c] % (len(SHAPES) * len(COLOURS)) if c in places else -1 for c in clusters]
     )
     hollow = np.zeros(len(points), bool) if kinds is None else np.asarray(kinds) == "border"
-    size = 5.5 if len(points) <= 150 else 3.5 if len(points) <= 1000 else 2.2
 
     def style(place: int, is_hollow: bool = False) -> dict[str, Any]:
         colour = _colour(None if place == NOISE else place)
@@ -105,9 +103,13 @@ def draw_points(
         face = "white" if is_hollow else colour
         return {"linestyle": "", "marker": shape, "color": colour, "markerfacecolor": face}
 
-    for look, is_hollow in sorted(set(zip(looks.tolist(), hollow.tolist(), strict=True))):
+    # Small groups go on top and stay large, so that a crowd does not hide an outlier.
+    groups = Counter(zip(looks.tolist(), hollow.tolist(), strict=True))
+    crowd_size = 5.5 if len(points) <= 150 else 3.5 if len(points) <= 1000 else 2.2
+    for (look, is_hollow), count in groups.most_common():
         x, y = points[(looks == look) & (hollow == is_hollow), :2].T
-        ax.plot(x, y, markersize=size, **style(look, is_hollow))
+        ax.plot(x, y, markersize=crowd_size if count > 10 else 5.5, **style(look, is_hollow))
+    ax.locator_params(nbins=6)
 
     entries = {}
     if 1 < len(places) <= len(COLOURS):

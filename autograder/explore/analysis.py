@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist
 
 from autograder.explore.density import MIN_MAX_EPS, Neighbours, Setting
 from autograder.explore.selection import Selection
-from autograder.explore.trees import LINKAGES, Cut, Tree, grow, mark_ties
+from autograder.explore.trees import LINKAGES, Cut, Tree, grow, mark_ties, tie_trials
 from autograder.tables.reader import listing, rows_in_words
 
 DEFAULT_KS = (2, 3, 4)
@@ -80,7 +80,14 @@ def _places(cuts: dict[str, list[Cut]]) -> str:
 def _ties(trees: list[Tree]) -> list[str]:
     where = _places({tree.linkage: [cut for cut in tree.cuts if cut.tied] for tree in trees})
     advice = "Other clusters than those shown are just as right, so do not mark against these."
-    return [f"A tie changes the cut: {where}. {advice}"] if where else []
+    findings = [f"A tie changes the cut: {where}. {advice}"] if where else []
+    unsure = [t.linkage for t in trees if t.linkage != "single" and t.has_equal_heights]
+    if unsure and not tie_trials(len(trees[0].Z) + 1):
+        findings.append(
+            f"Merges tie under {listing(unsure)} linkage, and the table is too large to try other "
+            "orders. Other cuts than those shown may be just as right."
+        )
+    return findings
 
 
 def _lone_rows(trees: list[Tree], rows: np.ndarray) -> list[str]:

@@ -1,8 +1,8 @@
 """DBSCAN over a grid, with the labels that scikit-learn gives.
 
-scikit-learn lists every neighbourhood anew for each setting, which on a dense table is far too
-slow for a grid. Here one single-linkage tree per min_points answers every eps: two rows are core
-points within eps of each other when their distance and both their k-distances are at most eps.
+scikit-learn lists every neighbourhood anew for each setting, which is slow on a dense table.
+Here one single-linkage tree per min_points answers every eps: two rows are core points within eps
+of each other when their distance and both their k-distances are at most eps.
 """
 
 from collections.abc import Sequence
@@ -68,7 +68,7 @@ class Neighbours:
 
     def dbscan(self, eps_values: Sequence[float], min_points: int) -> list[Setting]:
         n = len(self.rows)
-        if min_points > n:
+        if min_points > n or self.k_distances(min_points).min() > max(eps_values) * (1 + TIE):
             return [Setting(e, min_points, np.full(n, -1), np.zeros(n, bool)) for e in eps_values]
         reach = self.k_distances(min_points)
         mutual = np.empty_like(self.distances)

@@ -1,5 +1,6 @@
 """A tree as text. Leaves carry their row in the table, and nothing here recurses."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,10 +13,19 @@ def decimals(value: float) -> str:
     return f"{value:.4f}" if value == 0 or 0.001 <= abs(value) < 1e7 else f"{value:.4g}"
 
 
+def aligned(values: Sequence[float]) -> list[str]:
+    """A column of numbers with equally many decimals, enough for four digits of the largest."""
+    largest = max(map(abs, values))
+    if not 0.001 <= largest < 1e12:
+        return [f"{value:.4g}" for value in values]
+    places = max(2, 3 - math.floor(math.log10(largest)))
+    return [f"{value:z.{places}f}" for value in values]
+
+
 def merge_list(Z: np.ndarray, rows: Sequence[int]) -> str:
     n = len(rows)
     names = [f"row {row}" for row in rows] + [f"node {node}" for node in range(n, 2 * n - 1)]
-    width = max(map(len, names)) + 1
+    width = max(map(len, names)) + 2
     lines = [f"{'node':>5} {'joins':{width}}{'and':{width}}{'height':>8} {'size':>5}"]
     for node, (left, right, height, size) in enumerate(Z.tolist(), start=n):
         pair = f"{names[int(left)]:{width}}{names[int(right)]:{width}}"

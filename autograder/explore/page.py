@@ -65,6 +65,10 @@ def _section(
         "tree": tree,
         "title": title,
         "pictures": pictures,
+        "means": [
+            analysis.means(cut).head(MOST_CLUSTERS).apply(notation.aligned).to_numpy()
+            for cut in tree.cuts
+        ],
         "merges": notation.merge_list(tree.Z, rows),
         "outline": notation.outline(tree.Z, rows),
         "newick": notation.newick(tree.Z, rows),
@@ -93,13 +97,15 @@ def _plane(data: Selection) -> tuple[np.ndarray, list[str]]:
 
 
 def _most_telling(grid: list[Setting]) -> Setting:
-    """The setting with the most rows outside its largest cluster, less those that are noise."""
+    """The setting to draw: one with several large clusters and little noise, if there is one."""
 
-    def merit(setting: Setting) -> tuple[int, int]:
-        noise = int(setting.noise.sum())
-        return sum(setting.sizes[1:]) - noise - len(setting.sizes), setting.min_points
+    def merit(setting: Setting) -> tuple[bool, bool, int]:
+        sizes, noise = setting.sizes, int(setting.noise.sum())
+        clear = len(sizes) > 1 and 4 * noise < len(setting.labels)
+        # Below min_points 3 there are no border points to show.
+        return clear, setting.min_points >= 3, sum(sizes[1:]) * clear - noise - len(sizes)
 
-    return max([s for s in grid if len(s.sizes) > 1 and s.noise.mean() < 0.25] or grid, key=merit)
+    return max(grid, key=merit)
 
 
 def _picture(draw: Callable[..., None], *arguments: Any) -> dict[str, str]:

@@ -8,6 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from autograder.checks.story import harmless
 from autograder.explore.analysis import Analysis
 from autograder.explore.notation import decimals, newick
 from autograder.explore.selection import SCALINGS, Selection
@@ -64,7 +65,7 @@ def _tree(analysis: Analysis, tree: Tree) -> dict[str, Any]:
 
 def brief(numbers: Sequence[int], most: int = 6) -> str:
     shown = ", ".join(map(str, numbers[:most])) or "none"
-    return shown + (f", ... ({len(numbers):,} in all)" if len(numbers) > most else "")
+    return shown + (f" and {len(numbers) - most:,} more" if len(numbers) > most else "")
 
 
 def introduction(data: Selection, most: int) -> list[str]:
@@ -82,8 +83,7 @@ def print_summary(analysis: Analysis) -> None:
 
     def say(text: str, style: str = "") -> None:
         # Names come from the file, which must not be able to steer the terminal.
-        plain = "".join(letter if letter.isprintable() else "?" for letter in text)
-        encoded = plain.encode(console.encoding, "backslashreplace")
+        encoded = harmless(text).encode(console.encoding, "backslashreplace")
         console.print(encoded.decode(console.encoding), style=style, soft_wrap=True)
 
     say(f"{data.name}: {len(data.X):,} of {data.table_rows:,} rows clustered", "bold")
@@ -109,8 +109,8 @@ def _cut_table(analysis: Analysis) -> Table:
 def _grid_table(analysis: Analysis) -> Table:
     table = _table("eps", "min_points", "DBSCAN sizes", "noise rows (from 0)")
     for setting in analysis.grid:
-        noise = brief(analysis.rows(setting.noise), 4)
-        table.add_row(f"{setting.eps:g}", str(setting.min_points), brief(setting.sizes, 4), noise)
+        noise = brief(analysis.rows(setting.noise), 5)
+        table.add_row(f"{setting.eps:g}", str(setting.min_points), brief(setting.sizes, 3), noise)
     return table
 
 

@@ -42,6 +42,11 @@ class Tree:
     cuts: list[Cut]
 
     @property
+    def has_equal_heights(self) -> bool:
+        heights = np.sort(self.Z[self.Z[:, 2] > 0, 2])
+        return bool(np.any(np.diff(heights) <= TIE * heights[1:]))
+
+    @property
     def inversions(self) -> int:
         heights = self.Z[:, 2]
         return int(np.sum(heights[1:] < heights[:-1] * (1 - TIE)))
@@ -71,18 +76,19 @@ def _labels(Z: np.ndarray, k: int | None, height: float | None) -> np.ndarray:
 
 def tie_trials(rows: int) -> int:
     """As many as fit in about a second: a table of lab size gets a thorough search."""
-    return int(np.clip(6_000_000 // rows**2, 1, 40))
+    return min(10_000_000 // rows**2, 40)
 
 
 def mark_ties(distances: np.ndarray, trees: list[Tree]) -> None:
-    """Mark the cuts that depend on a tie. This spoils the last digits of `distances`.
+    """Mark the cuts that depend on a tie.
 
     Nudging every distance by less than a tie and growing the tree again breaks each tie at
     random, even one that rounding hides from a shuffle of the rows.
     """
     for tree in trees:
         heights = tree.Z[:, 2]
-        for cut in tree.cuts:
+        # A centroid merge can bring a third cluster as near, so its equal heights prove nothing.
+        for cut in tree.cuts if tree.linkage != "centroid" else []:
             if cut.k and 1 < cut.k <= len(heights):
                 kept, undone = heights[-cut.k], heights[1 - cut.k]
                 cut.tied = bool(abs(undone - kept) <= TIE * undone)
@@ -91,13 +97,12 @@ def mark_ties(distances: np.ndarray, trees: list[Tree]) -> None:
     # For single linkage, equal heights on both sides of the cut are the only way.
     open_trees = [tree for tree in trees if tree.linkage != "single"]
     for _ in range(tie_trials(len(trees[0].Z) + 1)):
-        for part in np.array_split(distances, len(distances) // 100_000 + 1):
-            part *= random.uniform(1 - TIE / 10, 1 + TIE / 10, len(part))
+        nudged = distances * random.uniform(1 - TIE / 10, 1 + TIE / 10, len(distances))
         for tree in open_trees:
             undecided = [cut for cut in tree.cuts if cut.other_sizes is None]
             if not undecided:
                 continue
-            Z = linkage(distances, tree.linkage)
+            Z = linkage(nudged, tree.linkage)
             for cut in undecided:
                 other = _labels(Z, cut.k, cut.height)
                 if not np.array_equal(other, cut.labels):

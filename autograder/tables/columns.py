@@ -4,22 +4,30 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from autograder.tables.numbers import parse_with_mark
+from autograder.tables.numbers import NO_NUMBER, parse_with_mark
 
-BLANKS = {"", "?"}
-# Among words these may be values ("NA" is also North America), so they count only among numbers.
-_NO_NUMBER = BLANKS | {"na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "<na>", ".", "-", "--"}
-_NO_NUMBER |= {"\N{EN DASH}", "\N{EM DASH}"}
+# Nearly every cell: whole, or with a point that cannot be a thousands separator.
+_PLAIN = re.compile(r"-?\d{1,30}(\.(?!\d{3}$)\d+)?")
 _UNIT = re.compile(r"[$€£¥₹%]")
 _WITH_UNIT = re.compile(r"([-+]?)[$€£¥₹]\s?(.+)|(.+?)\s?[$€£¥₹%]")
 
 
 def _bare(cell: str) -> str:
-    """A cell without its currency or percent sign, and with an accountant's (12) as -12."""
+    """A cell without a currency or percent sign, and an accountant's (1.5) or 1.5- as -1.5."""
     if cell.startswith("(") and cell.endswith(")"):
         cell = "-" + cell[1:-1]
+    elif cell.endswith("-") and not cell[:-1].isdecimal():
+        cell = "-" + cell[:-1]
     match = _WITH_UNIT.fullmatch(cell)
     return "".join(match.groups("")) if match else cell
+
+
+def _readings(cell: str) -> tuple[float | None, float | None]:
+    if plain := _PLAIN.fullmatch(cell):
+        value = float(cell)
+        return value, None if plain[1] else value
+    bare = _bare(cell)
+    return parse_with_mark(bare, "."), parse_with_mark(bare, ",")
 
 
 @dataclass
@@ -30,8 +38,7 @@ class Column:
     @cached_property
     def readings(self) -> dict[str, tuple[float | None, float | None]]:
         """Each distinct cell that is not missing, read with a decimal point and with a comma."""
-        bare = {c: _bare(c) for c in dict.fromkeys(self.cells) if c.lower() not in _NO_NUMBER}
-        return {c: (parse_with_mark(b, "."), parse_with_mark(b, ",")) for c, b in bare.items()}
+        return {c: _readings(c) for c in dict.fromkeys(self.cells) if c.lower() not in NO_NUMBER}
 
     @cached_property
     def word_rows(self) -> list[int]:
@@ -68,10 +75,14 @@ class Column:
     @property
     def units(self) -> set[str]:
         """The currency and percent signs in use; the empty text stands for none."""
+        if not _UNIT.search("".join(self.readings)):
+            return {""}
         return {"".join(_UNIT.findall(cell)) for cell in self.readings}
 
     def numbers(self, mark: str) -> list[float | None]:
         """The values, with `mark` as the decimal mark in the cells that allow both."""
-        pairs = {c: pair if mark == "." else pair[::-1] for c, pair in self.readings.items()}
-        values = {c: other if first is None else first for c, (first, other) in pairs.items()}
+        first = ".,".index(mark)
+        values = {
+            c: p[1 - first] if p[first] is None else p[first] for c, p in self.readings.items()
+        }
         return [values.get(cell) for cell in self.cells]

@@ -3,6 +3,14 @@
 import math
 import re
 
+BLANKS = {"", "?"}
+# Among words these may be values ("NA" is also North America), so they count only among numbers.
+NO_NUMBER = BLANKS | {"na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "<na>", ".", "-", "--"}
+NO_NUMBER |= {"\N{EN DASH}", "\N{EM DASH}"}
+
+_SIGNS = str.maketrans(
+    "\N{MINUS SIGN}\N{EN DASH}\N{FULLWIDTH HYPHEN-MINUS}\N{FULLWIDTH FULL STOP}", "---."
+)
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 _APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
 
@@ -23,7 +31,7 @@ _TO_PYTHON = {
 
 def parse_with_mark(text: str, mark: str) -> float | None:
     """The finite number in `text` if `mark` is the decimal mark. Thousands may be grouped."""
-    text = text.strip().replace("\N{MINUS SIGN}", "-")
+    text = text.strip().translate(_SIGNS)
     if not _PATTERNS[mark].fullmatch(text):
         return None
     value = float(text.translate(_TO_PYTHON[mark]))

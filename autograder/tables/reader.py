@@ -11,8 +11,8 @@ import pandas as pd
 
 from autograder.errors import UserError
 from autograder.tables.arff import is_arff, parse_arff
-from autograder.tables.columns import BLANKS, Column
-from autograder.tables.numbers import parse_number
+from autograder.tables.columns import Column
+from autograder.tables.numbers import BLANKS, parse_number
 from autograder.tables.sheet import Row, Sheet, name_key, parse_sheet, read_text
 
 _TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average"}
@@ -54,6 +54,9 @@ def read_table(
         sheet, declared = parse_arff(text, path.name)
     else:
         sheet = parse_sheet(text, path.name)
+        if sheet.titles:
+            lines = listing([row.line for row in sheet.titles])
+            notes.append(f"Skipped as a title above the table: line {lines}.")
         _restore_first_row(sheet, notes)
         _remove_footer(sheet, notes)
         declared = [None] * len(sheet.header)

@@ -5,13 +5,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.files import decode_text
-from autograder.tables.numbers import parse_number
+from autograder.tables.numbers import NO_NUMBER, parse_number
 
 __all__ = ["Row", "Sheet", "csv_text", "parse_number", "plain_cell", "read_sheet"]
 
@@ -38,6 +39,8 @@ class Sheet:
     rows: list[Row]
     delimiter: str = ","
     header_line: int = 1
+    titles: list[Row] = field(default_factory=list)
+    """The rows above the header."""
 
     def column(self, *names: str) -> int | None:
         """Where the first of these names is in the header, ignoring case, spaces, punctuation."""
@@ -63,7 +66,9 @@ def read_text(path: Path) -> str:
         raise UserError(f"{path.name} cannot be read: {error}. Save it as CSV UTF-8.") from error
     if "\0" in text:
         raise UserError(f"{path.name} is not a text file. Save it as CSV UTF-8.")
-    return text.lstrip("\N{BYTE ORDER MARK}").rstrip("\x1a")
+    text = text.lstrip("\N{BYTE ORDER MARK}").rstrip("\x1a")
+    # A table copied from a chat or a wiki keeps its code fence.
+    return re.sub(r"(?m)^```\w*$", "", text) if "```" in text else text
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool] | None = None) -> Sheet:
@@ -86,7 +91,8 @@ def parse_sheet(
         delimiter = declared[1] if declared else _find_delimiter(lines, is_header)
         rows = list(_split(lines, delimiter, name))
     except (csv.Error, ValueError) as error:
-        raise UserError(f"{name} cannot be read as CSV: {error}.") from error
+        hint = "Look for a quotation mark that is not closed."
+        raise UserError(f"{name} cannot be read as CSV: {error}. {hint}") from error
     if not rows:
         raise UserError(f"{name} is empty.")
     accepted = (at for at, row in enumerate(rows) if is_header and is_header(row.cells))
@@ -94,7 +100,8 @@ def parse_sheet(
     if start is None:
         start = _find_header(rows[:_SAMPLE_ROWS])
     header, *body = _squared(rows[start:], name)
-    return Sheet(header.cells, body, "," if delimiter == _ONE_COLUMN else delimiter, header.line)
+    delimiter = "," if delimiter == _ONE_COLUMN else delimiter
+    return Sheet(header.cells, body, delimiter, header.line, rows[:start])
 
 
 def _split(lines: list[str], delimiter: str, name: str | None = None) -> Iterator[Row]:
@@ -117,14 +124,10 @@ def _split(lines: list[str], delimiter: str, name: str | None = None) -> Iterato
 
 def _find_delimiter(lines: list[str], is_header: Callable[[list[str]], bool] | None) -> str:
     """The delimiter that gives the most rows one and the same width."""
-    samples = {}
-    for delimiter in DELIMITERS:
-        try:
-            samples[delimiter] = [
-                row.cells for row in islice(_split(lines, delimiter), _SAMPLE_ROWS)
-            ]
-        except csv.Error:
-            samples[delimiter] = []
+    samples: dict[str, list[list[str]]] = {delimiter: [] for delimiter in DELIMITERS}
+    for delimiter, sample in samples.items():
+        with suppress(csv.Error):
+            sample.extend(row.cells for row in islice(_split(lines, delimiter), _SAMPLE_ROWS))
 
     def agreement(delimiter: str) -> int:
         widths = Counter(len(cells) for cells in samples[delimiter] if len(cells) > 1)
@@ -158,17 +161,19 @@ def _find_header(rows: list[Row]) -> int:
     needed = set(used[1:] or used)
     start = next((at for at, columns in enumerate(filled) if needed <= columns), 0)
 
-    def has_number(at: int) -> bool:
-        return any(parse_number(cell) is not None for cell in rows[at].cells)
-
+    numbers = [sum(parse_number(cell) is not None for cell in row.cells) for row in rows]
     # "Author, Ada" above a narrow table spans it too, but an empty row sets it apart.
     for at in range(start + 1, min(start + 10, len(rows) - 1)):
-        after_gap = rows[at].line > rows[at - 1].line + 1
-        spans = needed <= filled[at] and not has_number(at)
-        if after_gap and spans and has_number(at + 1):
+        above, row, below = rows[at - 1 : at + 2]
+        if numbers[at - 1] > 1 or row.cells == rows[start].cells:
+            break
+        set_apart = row.line - above.line > below.line - row.line
+        names = {place for place in filled[at] if row.cells[place].lower() not in NO_NUMBER}
+        if set_apart and needed <= names and not numbers[at] and numbers[at + 1]:
             return at
+    # A header with a name missing does not span the table, so the first row of data is found.
     above_is_wide = start > 0 and len(filled[start - 1]) > max(1, len(used) // 2)
-    return start - 1 if above_is_wide and has_number(start) else start
+    return start - 1 if above_is_wide and numbers[start] else start
 
 
 def _squared(rows: list[Row], name: str) -> list[Row]:
