@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Fingerprints = NDArray[np.uint32]
+NOTHING: Fingerprints = np.empty(0, np.uint32)
 
 #: Raise this with any change that alters fingerprints, so that stored ones are dropped.
 VERSION = 2

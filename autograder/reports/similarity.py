@@ -1,6 +1,5 @@
 """Work that is unusually like another student's, or like the master. It never changes a mark."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
@@ -13,18 +12,16 @@ import numpy as np
 from autograder.files import write_atomically
 from autograder.records.result import Result
 from autograder.records.store import Store
-from autograder.reports.fingerprints import VERSION, Fingerprints, fingerprints, lines_with
+from autograder.reports.fingerprints import NOTHING, VERSION, Fingerprints, fingerprints, lines_with
+from autograder.reports.matching import among, near_copies, rank_pairs
 
 BASELINE, CACHE = ".similarity-baseline", ".similarity-cache"
 #: A match takes a quarter of a typical submission's fingerprints, within these bounds.
 #: Ten fingerprints are about a line of code.
 LEAST_SHARED, ENOUGH_SHARED = 25, 60
-#: A pair is listed from a share between these two, depending on what is usual in the class.
-LEAST_SHARE, CERTAIN_SHARE = 0.4, 0.8
 MASTER_SHARE = 0.7
 MOST_PAIRS = 30
 MOST_LINES, LONGEST_LINE = 300, 200
-NOTHING: Fingerprints = np.empty(0, np.uint32)
 
 
 class Line(NamedTuple):
@@ -50,7 +47,7 @@ class Similar:
     #: The share that a typical student has with the classmate most like them.
     usual_share: float = 0
     like_master: list[tuple[Result, float]] = field(default_factory=list)
-    #: Students with the same code, too many for it to count as uncommon.
+    #: Students with nearly the same code, too many for it to count as uncommon.
     crowds: list[list[Result]] = field(default_factory=list)
 
 
@@ -69,92 +66,35 @@ def find_similar(store: Store, results: list[Result]) -> Similar:
     baseline = _load(store.root / BASELINE)
     stub = baseline.get("stub", NOTHING)
     master = baseline.get("master", NOTHING)
-    master = master[~_among(master, stub)]
+    master = master[~among(master, stub)]
 
-    written = [prints[~_among(prints, stub)] for prints in _fingerprint_all(store, results)]
+    written = [prints[~among(prints, stub)] for prints in _fingerprint_all(store, results)]
     typical = median([len(prints) for prints in written if len(prints)] or [0])
     enough = min(max(typical / 4, LEAST_SHARED), ENOUGH_SHARED)
 
     similar = Similar()
     own = []
-    same: dict[bytes, list[Result]] = defaultdict(list)
     for result, prints in zip(results, written, strict=True):
-        in_master = _among(prints, master)
+        in_master = among(prints, master)
         shared = int(in_master.sum())
         share = shared / min(len(prints), len(master)) if shared >= enough else 0
         if share >= MASTER_SHARE:
             similar.like_master.append((result, share))
         # What two students both have from the master is reported as that.
         own.append(prints[~in_master])
-        if len(own[-1]) >= enough:
-            same[blake2b(own[-1].tobytes()).digest()].append(result)
     similar.like_master.sort(key=lambda match: -match[1])
 
     # Code that more students than this have is the textbook's. The cap keeps the work linear.
     most_holders = min(max(len(results) // 10, 5), 25)
-    similar.crowds = [crowd for crowd in same.values() if len(crowd) > most_holders]
-    ranked, similar.usual_share = _rank_pairs(own, most_holders, enough)
+    crowds = [crowd for crowd in near_copies(own, enough) if len(crowd) > most_holders]
+    similar.crowds = [[results[student] for student in crowd] for crowd in crowds]
+    ranked, similar.usual_share = rank_pairs(own, most_holders, enough)
     similar.pair_count = len(ranked)
     for first, second, share in ranked[:MOST_PAIRS]:
-        both = own[first][_among(own[first], own[second])]
+        both = own[first][among(own[first], own[second])]
         listings = _listing(results[first], both), _listing(results[second], both)
         similar.pairs.append(Pair(results[first], results[second], share, listings))
     return similar
-
-
-def _rank_pairs(
-    own: list[Fingerprints], most_holders: int, enough: float
-) -> tuple[list[tuple[int, int, float]], float]:
-    """The unusual pairs with their shares, strongest evidence first, and the usual share."""
-    n = len(own)
-    # One sort gives an index from each fingerprint to the students who hold it.
-    index = np.concatenate([NOTHING, *own]).astype(np.uint64) << np.uint64(32)
-    index |= np.repeat(np.arange(n, dtype=np.uint32), [len(prints) for prints in own])
-    index.sort()
-    holders = index.astype(np.uint32)
-    hashes = (index >> np.uint64(32)).astype(np.uint32)
-    del index
-
-    uncommon, totals = [], np.zeros(n)
-    for student, prints in enumerate(own):
-        starts = hashes.searchsorted(prints).astype(np.int32)
-        counts = (hashes.searchsorted(prints, "right") - starts).astype(np.int32)
-        totals[student] = _weights(counts[counts <= most_holders]).sum()
-        shared = (counts > 1) & (counts <= most_holders)
-        uncommon.append((starts[shared], counts[shared]))
-
-    evidence: dict[tuple[int, int], tuple[float, float]] = {}
-    closest = []
-    for student, (starts, counts) in enumerate(uncommon):
-        places = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-        others, which, in_common = np.unique(
-            holders[places], return_inverse=True, return_counts=True
-        )
-        weight = np.bincount(which, np.repeat(_weights(counts), counts)) * (others != student)
-        share = weight / np.maximum(np.minimum(totals[others], totals[student]), 1)
-        share *= in_common >= enough
-        if len(own[student]) >= enough:
-            closest.append(share.max(initial=0))
-        # Each student names two partners at most, so a ring of copies does not fill the list.
-        for at in np.argsort(-share * weight, kind="stable")[:2]:
-            first, second = sorted((student, int(others[at])))
-            evidence[first, second] = float(share[at] * weight[at]), float(share[at])
-
-    usual = float(np.median(closest)) if closest else 0.0
-    spread = float(np.median(np.abs(np.array(closest) - usual))) if closest else 0.0
-    least = min(max(usual + 5 * spread, 1.5 * usual, LEAST_SHARE), CERTAIN_SHARE)
-    ranked = sorted(evidence, key=lambda pair: (-round(evidence[pair][0], 6), pair))
-    return [(*pair, evidence[pair][1]) for pair in ranked if evidence[pair][1] >= least], usual
-
-
-def _weights(holders: np.ndarray) -> np.ndarray:
-    """A fingerprint says most when nobody but the pair has it."""
-    return 1 / np.sqrt(np.maximum(holders - 1, 1))
-
-
-def _among(prints: Fingerprints, ascending: Fingerprints) -> np.ndarray:
-    """`np.isin`, at a tenth of the cost, for a second array that is sorted."""
-    return ascending.searchsorted(prints, "right") > ascending.searchsorted(prints)
 
 
 def _work(result: Result) -> str:

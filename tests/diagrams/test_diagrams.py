@@ -78,6 +78,11 @@ def test_the_legend_names_what_is_used_and_no_more():
     assert set(words(svg)) - set(plain) == legend
 
 
+def test_two_plots_of_the_same_points_put_them_in_the_same_places():
+    yours, valid = (scatter(X, title="t", eps=2, circled=[row]) for row in (0, 2))
+    assert outlines(yours, fill="#1f2933") == outlines(valid, fill="#1f2933")
+
+
 def test_equal_points_share_a_number():
     assert "4, 5" in words(scatter(X, title="t"))
 

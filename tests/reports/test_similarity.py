@@ -52,7 +52,7 @@ def test_a_copy_is_found_behind_a_syntax_error_padding_or_a_helper(store):
 
 
 def test_the_textbooks_code_is_one_line_and_hides_no_copy(store):
-    crowd = {f"s{n}": CLASS["queue"] for n in range(60)}
+    crowd = {f"s{n}": CLASS["queue"].replace("current = 0", f"current = {n}") for n in range(60)}
     similar = compare(store, crowd | CLASS | {"copy": disguised(CLASS["matrix"])})
     assert pairs(similar) == [{"matrix", "copy"}]
     assert [len(crowd) for crowd in similar.crowds] == [61]

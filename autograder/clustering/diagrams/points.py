@@ -65,7 +65,7 @@ def scatter(
     radius = min(float(eps), LARGEST) if eps is not None and eps > 0 and columns <= 2 else 0
     hubs = [located[row] for row in rows_among(circled, n) if row in located and radius]
 
-    frame = Frame([*located.values(), *middles.values()], hubs, radius, canvas.top, columns == 1)
+    frame = Frame([*located.values(), *middles.values()], radius, canvas.top, columns == 1)
     frame.draw_axes(canvas, grid)
     spots = {row: frame.place(point) for row, point in located.items()}
 
@@ -98,18 +98,14 @@ def scatter(
 class Frame:
     """The plot's box, and where a point falls in it."""
 
-    def __init__(
-        self, points: list[Point], hubs: list[Point], radius: float, top: float, flat: bool
-    ) -> None:
+    def __init__(self, points: list[Point], radius: float, top: float, flat: bool) -> None:
         xs, ys = (list(axis) for axis in zip(*points or [(0.0, 0.0)], strict=True))
         spread = max(max(xs) - min(xs), max(ys) - min(ys))
-        # Make room for the circles, unless that would squeeze the points into a dot.
+        # Room for a circle round any point, so that two plots of the same points have one scale,
+        # but never so much that it squeezes them into a dot.
         room = min(radius, spread) if spread else radius
-        for x, y in hubs:
-            xs += x - room, x + room
-            ys += y - room, y + room
         self.middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
-        wide, tall = max(xs) - min(xs), max(ys) - min(ys)
+        wide, tall = max(xs) - min(xs) + 2 * room, max(ys) - min(ys) + 2 * room
         # Points that rounding cannot tell apart are drawn as one, with some room around it.
         least = max(1e-9 * max(map(abs, self.middle)), 1 / LARGEST if wide or tall else 2)
         self.scale = 1 / max(

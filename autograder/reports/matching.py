@@ -1,0 +1,91 @@
+"""Which sets of fingerprints overlap unusually, found without comparing every pair."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from autograder.reports.fingerprints import NOTHING, Fingerprints
+
+#: A pair is listed from a share between these two, depending on what is usual in the class.
+LEAST_SHARE, CERTAIN_SHARE = 0.4, 0.8
+CROWD_SHARE = 0.7
+SAMPLE = 8
+
+
+def rank_pairs(
+    own: list[Fingerprints], most_holders: int, enough: float
+) -> tuple[list[tuple[int, int, float]], float]:
+    """The unusual pairs with their shares, strongest evidence first, and the usual share."""
+    n = len(own)
+    # One sort gives an index from each fingerprint to the students who hold it.
+    index = np.concatenate([NOTHING, *own]).astype(np.uint64) << np.uint64(32)
+    index |= np.repeat(np.arange(n, dtype=np.uint32), [len(prints) for prints in own])
+    index.sort()
+    holders = index.astype(np.uint32)
+    hashes = (index >> np.uint64(32)).astype(np.uint32)
+    del index
+
+    uncommon, totals = [], np.zeros(n)
+    for student, prints in enumerate(own):
+        starts = hashes.searchsorted(prints).astype(np.int32)
+        counts = (hashes.searchsorted(prints, "right") - starts).astype(np.int32)
+        totals[student] = _weights(counts[counts <= most_holders]).sum()
+        shared = (counts > 1) & (counts <= most_holders)
+        uncommon.append((starts[shared], counts[shared]))
+
+    evidence: dict[tuple[int, int], tuple[float, float]] = {}
+    closest = []
+    for student, (starts, counts) in enumerate(uncommon):
+        places = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+        others, which, in_common = np.unique(
+            holders[places], return_inverse=True, return_counts=True
+        )
+        weight = np.bincount(which, np.repeat(_weights(counts), counts)) * (others != student)
+        share = weight / np.maximum(np.minimum(totals[others], totals[student]), 1)
+        share *= in_common >= enough
+        if len(own[student]) >= enough:
+            closest.append(share.max(initial=0))
+        # Each student names two partners at most, so a ring of copies does not fill the list.
+        for at in np.argsort(-share * weight, kind="stable")[:2]:
+            first, second = sorted((student, int(others[at])))
+            evidence[first, second] = float(share[at] * weight[at]), float(share[at])
+
+    usual = float(np.median(closest)) if closest else 0.0
+    spread = float(np.median(np.abs(np.array(closest) - usual))) if closest else 0.0
+    least = min(max(usual + 5 * spread, 1.5 * usual, LEAST_SHARE), CERTAIN_SHARE)
+    ranked = sorted(evidence, key=lambda pair: (-round(evidence[pair][0], 6), pair))
+    return [(*pair, evidence[pair][1]) for pair in ranked if evidence[pair][1] >= least], usual
+
+
+def near_copies(own: list[Fingerprints], enough: float) -> list[list[int]]:
+    """Groups of students who each have most of the first one's code, the largest group first.
+
+    A student is compared only with the groups that began with one of the same few smallest
+    fingerprints. Hashes are in no order of meaning, so those are a fair sample (MinHash).
+    """
+    groups: dict[int, list[int]] = {}
+    began_with: dict[int, list[int]] = defaultdict(list)
+    for student, prints in enumerate(own):
+        if len(prints) < enough:
+            continue
+        sample = prints[:SAMPLE].tolist()
+        votes = Counter(first for value in sample for first in began_with[value][-SAMPLE:])
+        for first, _ in votes.most_common(2):
+            if among(prints, own[first]).sum() >= CROWD_SHARE * max(len(prints), len(own[first])):
+                groups[first].append(student)
+                break
+        else:
+            groups[student] = [student]
+            for value in sample:
+                began_with[value].append(student)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _weights(holders: np.ndarray) -> np.ndarray:
+    """A fingerprint says most when nobody but the pair has it."""
+    return 1 / np.sqrt(np.maximum(holders - 1, 1))
+
+
+def among(prints: Fingerprints, ascending: Fingerprints) -> np.ndarray:
+    """`np.isin`, at a tenth of the cost, for a second array that is sorted."""
+    return ascending.searchsorted(prints, "right") > ascending.searchsorted(prints)
