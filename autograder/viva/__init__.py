@@ -1,0 +1,1 @@
+"""The oral exam: a lab's bank of questions, and the sheets that are dealt from it."""
