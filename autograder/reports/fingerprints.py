@@ -16,8 +16,8 @@ Fingerprints = NDArray[np.uint32]
 NOTHING: Fingerprints = np.empty(0, np.uint32)
 
 #: Raise this with any change that alters fingerprints, so that stored ones are dropped.
-VERSION = 2
-RUN = 12
+VERSION = 3
+RUN = 10
 
 # Python's tokenizer gives up at a syntax error. This reads anything, in linear time.
 TOKEN = re.compile(
@@ -38,7 +38,7 @@ BUILT_INS = (
 KEPT = frozenset([*keyword.kwlist, *BUILT_INS.split()])
 IGNORED, NAME, STRING, NEWLINE, DEF, IMPORT = range(6)
 SPECIAL = {"\n": NEWLINE, "def": DEF, "import": IMPORT, "": IGNORED}
-SPECIAL |= dict.fromkeys(",;\\\r", IGNORED)
+SPECIAL |= dict.fromkeys("(),;\\\r", IGNORED)
 
 
 def fingerprints(source: str) -> Fingerprints:
@@ -73,7 +73,8 @@ def _runs(source: str) -> tuple[Fingerprints, NDArray[np.intp], list[int]]:
 def _tokens(source: str) -> tuple[list[int], list[int], list[int]]:
     """Each token's code, how far back the same name last stood (or 0), and its line.
 
-    Comments, docstrings, imports and the first line of a `def` are left out.
+    Comments, docstrings, imports and the first line of a `def` are left out, and so are
+    commas and round brackets, which formatters add and remove.
     """
     codes: list[int] = []
     gaps: list[int] = []

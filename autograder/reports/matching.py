@@ -1,6 +1,7 @@
 """Which sets of fingerprints overlap unusually, found without comparing every pair."""
 
 from collections import Counter, defaultdict
+from statistics import median_low
 
 import numpy as np
 
@@ -41,17 +42,17 @@ def rank_pairs(
             holders[places], return_inverse=True, return_counts=True
         )
         weight = np.bincount(which, np.repeat(_weights(counts), counts)) * (others != student)
-        share = weight / np.maximum(np.minimum(totals[others], totals[student]), 1)
-        share *= in_common >= enough
+        shorter = np.minimum(totals[others], totals[student])
         if len(own[student]) >= enough:
-            closest.append(share.max(initial=0))
+            closest.append((weight / np.maximum(shorter, enough)).max(initial=0))
+        share = weight / np.maximum(shorter, 1) * (in_common >= enough)
         # Each student names two partners at most, so a ring of copies does not fill the list.
         for at in np.argsort(-share * weight, kind="stable")[:2]:
             first, second = sorted((student, int(others[at])))
             evidence[first, second] = float(share[at] * weight[at]), float(share[at])
 
-    usual = float(np.median(closest)) if closest else 0.0
-    spread = float(np.median(np.abs(np.array(closest) - usual))) if closest else 0.0
+    usual = float(median_low(closest or [0]))
+    spread = median_low([abs(share - usual) for share in closest] or [0])
     least = min(max(usual + 5 * spread, 1.5 * usual, LEAST_SHARE), CERTAIN_SHARE)
     ranked = sorted(evidence, key=lambda pair: (-round(evidence[pair][0], 6), pair))
     return [(*pair, evidence[pair][1]) for pair in ranked if evidence[pair][1] >= least], usual

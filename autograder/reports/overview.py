@@ -124,5 +124,9 @@ def _concerns(scheme: Scheme, entry: Entry) -> Iterator[tuple[str, str]]:
             yield OUTCOMES[outcome].label, "In " + ", ".join(names)
     if entry.lateness and entry.lateness.needs_attention:
         yield "Lateness to check", entry.lateness.text
+    # A regrade or a late upload can overtake an override that was meant to help.
+    if entry.override is not None and entry.override < (result.score or 0):
+        detail = f"The override of {entry.override:g} counts; the checks give {result.score:g}."
+        yield "Override below the score", detail
     if result.max_score != scheme.max_score:
         yield "Out of date", "Graded before the lab's marks changed. Run `clusterlab grade` again."

@@ -59,5 +59,6 @@ _environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    optimized=False,  # Folding constants costs more than it saves in one run.
 )
 _environment.filters.update(picture=picture, prose=prose, number=number, script_hash=_script_hash)

@@ -17,8 +17,8 @@ from autograder.reports.matching import among, near_copies, rank_pairs
 
 BASELINE, CACHE = ".similarity-baseline", ".similarity-cache"
 #: A match takes a quarter of a typical submission's fingerprints, within these bounds.
-#: Ten fingerprints are about a line of code.
-LEAST_SHARED, ENOUGH_SHARED = 25, 60
+#: Eight fingerprints are about a line of code.
+LEAST_SHARED, ENOUGH_SHARED = 20, 50
 MASTER_SHARE = 0.7
 MOST_PAIRS = 30
 MOST_LINES, LONGEST_LINE = 300, 200

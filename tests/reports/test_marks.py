@@ -68,7 +68,7 @@ def test_typed_marks_outlive_a_regrade(store):
     before = (store.root / "marks.csv").read_bytes()
     store.save(graded("bo"))
     store.set_aside("ada")
-    publish(store)
+    assert publish(store).attention["Override below the score"] == ["bo"]
     assert (store.root / "marks.csv").read_bytes() == before
     row = read_rows(store.root / "grades.csv")["bo"]
     wanted = {"score": "20", "written": "3.5", "viva": "7", "automatic": "14", "total": "71.75"}
