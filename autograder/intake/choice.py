@@ -97,7 +97,7 @@ def _choose(candidates: list[Candidate], faults: list[Unusable]) -> tuple[Candid
         raise Unusable(
             Status.AMBIGUOUS,
             f"These hold different work, and nothing says which counts: {names}. "
-            "Keep one and grade again.",
+            "It can be marked once only one of them is left.",
         )
     is_whole = best.has_exact_name and len(best.code) == len(best.wanted.tasks)
     for fault in faults:

@@ -23,11 +23,12 @@ _COLUMNS = {
                  "until", "extended to", "extension"),
     "days": ("days", "extra days", "extension days"),
     "hours": ("hours", "extra hours", "extension hours"),
-    "submitted": ("submitted", "submitted at", "handed in", "submission time"),
+    "submitted": ("submitted", "submitted at", "handed in", "submission time",
+                  "Last modified (submission)"),
 }  # fmt: skip
 _RULE = re.compile(r"([\d.,]+) *%(?: *(?:/|per|an?|each) *(?:started +)?(d|day|h|hr|hour))?")
 _WAIVED = {"waived", "exempt", "excused"}
-_BLANK = {"", "-", "na", "none", "null"}
+_BLANK = {"", "-", "na", "nan", "none", "null"}
 
 
 @dataclass(frozen=True)
@@ -92,9 +93,9 @@ def _extension(person: Person | None, cells: dict[str, str]) -> Extension:
     deadline = cells.get("deadline", "")
     waived = deadline.lower() in _WAIVED
     lengths = [
-        cells[unit] + (unit if parse_number(cells[unit]) is not None else "")
-        for unit in ("days", "hours")
-        if unit in cells
+        cell if (number := parse_number(cell)) is None else f"{number:g} {unit}"
+        for unit, cell in cells.items()
+        if unit in ("days", "hours")
     ]
     if re.fullmatch(r"\+?[\d.,]+ *(?:d|days?|h|hours?)", deadline, re.IGNORECASE):
         lengths.append(deadline)

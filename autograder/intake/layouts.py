@@ -146,12 +146,11 @@ def _nbgrader_assignments(students: Items, root: str, wanted: Wanted) -> set[str
     stamped = sum(
         any(file.parts[1:] == ("timestamp.txt",) for file in files) for files in students.values()
     )
-    if root != "submitted" and 2 * stamped <= len(students):
-        return set()
     nested = [parts for parts in paths if len(parts) > 1]
     named = {parts[0] for parts in nested if wanted.lab in parts[0].lower()}
-    holding = {parts[0] for parts in nested if wanted.is_named(parts[-1])}
-    return named | holding
+    if 2 * stamped > len(students):
+        return named or {parts[0] for parts in nested if wanted.is_named(parts[-1])}
+    return named if root == "submitted" and len(nested) == len(paths) else set()
 
 
 def _nbgrader(files: list[File], assignments: set[str]) -> list[Attempt]:

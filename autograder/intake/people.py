@@ -27,6 +27,7 @@ _COLUMNS = {
     "last": ("Last name", "Surname", "Family name", "Last"),
 }  # fmt: skip
 _HEADINGS = {name_key(heading) for headings in _COLUMNS.values() for heading in headings}
+_NOBODY = {"", "-", "pointspossible", "total", "average"}
 _PARTICIPANT = re.compile(r"(?:Participant ?)(\d+)")
 
 
@@ -67,7 +68,7 @@ def people_in(sheet: Sheet) -> list[tuple[Row, Person]]:
         columns["canvas"], columns["name"] = columns.pop("id"), columns.pop("student")
     people = []
     for row in sheet.rows:
-        cells = {kind: plain_cell(row.cells[at]).removeprefix("#") for kind, at in columns.items()}
+        cells = {kind: _tidy(row.cells[at]) for kind, at in columns.items()}
         parts = f"{cells.pop('first', '')} {cells.pop('last', '')}".strip()
         name = cells.pop("name", "")
         if name and "first" not in columns and parts and parts not in name:
@@ -77,10 +78,16 @@ def people_in(sheet: Sheet) -> list[tuple[Row, Person]]:
         if participant := _PARTICIPANT.fullmatch(cells.get("id", "")):
             cells["id"], cells["moodle"] = "", participant[1]
         person = Person(name or parts, {kind: value for kind, value in cells.items() if value})
-        is_filler = not person.ids and name_key(person.name) in ("", "pointspossible")
+        is_filler = {name_key(text) for text in (person.name, *person.ids.values())} <= _NOBODY
         if not is_filler and row.cells != sheet.header:
             people.append((row, person))
     return people
+
+
+def _tidy(cell: str) -> str:
+    """Without Brightspace's pound sign, odd spaces, and the ".0" that pandas gives a number."""
+    text = " ".join(plain_cell(cell).removeprefix("#").split())
+    return text.removesuffix(".0") if re.fullmatch(r"\d+\.0", text) else text
 
 
 def match(students: Sequence[Person], rows: Sequence[Person]) -> Matches:

@@ -149,3 +149,11 @@ def test_a_damaged_policy(judge, tmp_path):
         (tmp_path / "late.json").write_text(text, encoding="utf-8")
         with pytest.raises(UserError, match="damaged"):
             load_policy(tmp_path)
+
+
+def test_times_from_a_moodle_worksheet(judge):
+    rows = (
+        "Identifier,Full name,Last modified (submission)\n"
+        'Participant 5,Ada Quill,"Friday, 6 March 2026, 9:07 AM"\nParticipant 6,Bo Lind,-'
+    )
+    assert judge(handed_in(None, "x", ids={"moodle": "5"}), rows=rows).penalty == 0.2

@@ -1,3 +1,5 @@
+import os
+import sys
 from datetime import UTC, datetime
 
 import pytest
@@ -237,3 +239,16 @@ def test_what_is_no_download(tmp_path):
     (tmp_path / "cut.zip").write_bytes(zipped(PLAIN)[:-40])
     with pytest.raises(UserError, match="Download it again"):
         read(tmp_path / "cut.zip")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8(tmp_path):
+    with open(os.fsencode(tmp_path) + b"/caf\xe9.py", "w", encoding="utf-8") as file:
+        file.write(work(1))
+    assert [(s.student, s.file) for s in read(tmp_path).values()] == [("caf\ufffd", "caf\ufffd.py")]
+
+
+def test_a_plain_class_may_be_called_submitted(intake):
+    names = ["ada/dbscan.py", "bo/dbscan/dbscan.py", "cy/work/final.py"]
+    found = intake({f"submitted/{name}": work(1) for name in names})
+    assert [s.source for s in found.values()] == [work(1)] * 3

@@ -110,7 +110,8 @@ def _read_worksheet(path: Path) -> tuple[Sheet, list[tuple[Row, Person]]]:
 
 def _grade_column(sheet: Sheet, asked: str | None) -> tuple[int, str]:
     """The column of marks, and the maximum that stands to its right in every row."""
-    rows = [row.cells for row in sheet.rows if row.cells != sheet.header]
+    identifiers = sheet.column("Identifier") or 0
+    rows = [row.cells for row in sheet.rows if _IDENTIFIER.fullmatch(row.cells[identifiers])]
     column = sheet.column(asked or "Grade")
     if asked and column is None:
         raise UserError(

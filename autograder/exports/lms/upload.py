@@ -63,7 +63,7 @@ def read_request(
             mark.remark = "written answer or viva not marked" if unmarked else entry.result.status
         else:
             mark.share = value / maximum if maximum else 0
-            if entry.lateness and entry.lateness.needs_attention:
+            if entry.override is None and entry.lateness and entry.lateness.needs_attention:
                 mark.remark = "No late penalty applied, as the time of handing in is unknown"
         marks.append(mark)
     return Request(scheme, marks, maximum, sheet, column, out_of)
