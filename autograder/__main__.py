@@ -1,4 +1,4 @@
-from autograder.cli import main
+from autograder.cli import run
 
 if __name__ == "__main__":
-    main(prog_name="clusterlab")
+    run()

@@ -27,7 +27,9 @@ def knees() -> None:
 def grids() -> None:
     for table in lab.tables.values():
         grid = mine.parameter_grid(table.points, [0.05, 0.10, 0.15, 0.20, 0.30], [2, 3, 5])
-        counts = grid.pivot(index="eps", columns="min_points", values=["clusters", "noise"])
+        counts = grid.reset_index().pivot(
+            index="eps", columns="min_points", values=["clusters", "noise"]
+        )
         print(f"{table.name}\n{counts}\n")
 
 

@@ -16,6 +16,7 @@ from autograder.grading.setup import sandbox_for, work_for
 from autograder.records.result import Result
 from autograder.records.submission import Submission
 from autograder.sandbox.program import Program
+from autograder.viva.validate import bank_problems
 
 MAX_EXAMPLE_ROWS = 8
 MAX_GRADED_ROWS = 60
@@ -49,6 +50,7 @@ def audit(root: Path, name: str, mutate: bool = False, secret: str | None = None
             if not findings.problems:
                 findings.problems += _tests(grader)
                 findings.problems += [p for variant in variants for p in _variant(grader, variant)]
+            findings.problems += bank_problems(lab)
             if mutate and not findings.problems:
                 _mutate(grader, findings)
     except UserError as error:

@@ -11,13 +11,13 @@ from autograder.course.course import Lab
 from autograder.errors import UserError
 from autograder.files import write_atomically
 from autograder.grading.answer_key import AnswerKey
+from autograder.viva.practice_file import practice_files
 
 ENGINE = Path(__file__).resolve().parents[1]
 STUDENT_SIDE = ("__init__.py", "errors.py", "files.py", "sandbox", "checks", "tables", "clustering")
 STUDENT_PACKAGES = (
     "charset-normalizer",
     "click",
-    "drawsvg",
     "matplotlib",
     "numpy",
     "pandas",
@@ -31,6 +31,7 @@ def release_files(key: AnswerKey) -> dict[Path, bytes]:
     lab = key.lab
     generated = public_files(key)
     generated[Path("README.md")] = without_markers(generated[Path("README.md")])
+    generated |= practice_files(lab)
     generated[Path("requirements.txt")] = _requirements(lab)
     tables = map(lab.course.table_file, lab.settings.tables)
     copied = {

@@ -46,14 +46,15 @@ class Experiment:
         """Run each part whose functions have been written."""
         for number, (title, part) in enumerate(self.parts.items(), start=1):
             click.secho(f"\n{number}. {title}\n", bold=True)
-            try:
-                part()
-            except NotImplementedError as error:
-                unwritten = extract_tb(error.__traceback__)[-1].name
-                click.echo(f"This part needs {unwritten}, which is not written yet.")
-            except AttributeError as error:
-                if error.name not in self.release.lab["left_out"]:
-                    raise
-                click.echo(
-                    f"This part needs {error.name}, which is not in your version of the lab."
-                )
+            self.run_part(part)
+
+    def run_part(self, part: Part) -> None:
+        try:
+            part()
+        except NotImplementedError as error:
+            unwritten = extract_tb(error.__traceback__)[-1].name
+            click.echo(f"This part needs {unwritten}, which is not written yet.")
+        except AttributeError as error:
+            if error.name not in self.release.lab["left_out"]:
+                raise
+            click.echo(f"This part needs {error.name}, which is not in your version of the lab.")

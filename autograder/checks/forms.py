@@ -33,6 +33,8 @@ class Fault:
     #: For pictures: the rows, or the step, at which it goes wrong.
     rows: tuple[int, ...] = ()
     step: int | None = None
+    #: As plain data, the valid answer that this was measured against, if not the master's.
+    valid: Any = None
 
 
 class Form:

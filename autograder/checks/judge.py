@@ -41,6 +41,10 @@ class Judge(ABC):
         """What is wrong with an answer that has been read."""
 
     @abstractmethod
+    def has_ties(self, call: Call) -> bool:
+        """Whether the call has several valid answers that really differ."""
+
+    @abstractmethod
     def facts(self, call: Call) -> dict[str, Any]: ...
 
 

@@ -30,7 +30,7 @@ def identify(
     """
     wrong = [answer for answer in answers if not answer.is_right()]
     right = [answer for answer in answers if answer.is_right()]
-    ranked: dict[tuple[float, bool], list[AnySuspect]] = {}
+    ranked: dict[tuple[int, float, bool], list[AnySuspect]] = {}
     for suspect in suspects:
         alike, either = len(wrong), len(wrong)
         for answer in (*wrong, *right):
@@ -39,9 +39,11 @@ def identify(
                 either += theirs is not None
             elif theirs is None or not answer.is_same_as(theirs):
                 alike -= 1
+                # The same mistake can give different answers when ties are broken differently.
+                either -= theirs is not None and answer.judge.has_ties(answer.call)
             if alike < least_alike or alike < least_share * either:
                 break
         else:
-            ranked.setdefault((alike / max(either, 1), suspect.own), []).append(suspect)
+            ranked.setdefault((alike, alike / max(either, 1), suspect.own), []).append(suspect)
     best = ranked[max(ranked)] if ranked and wrong else []
     return best[0] if len({suspect.mistake for suspect in best}) == 1 else None

@@ -25,6 +25,9 @@ class RecordedJudge(Judge):
     def valid(self, call: Call) -> Any:
         return from_wire(self._case(call)["valid"][0])
 
+    def has_ties(self, call: Call) -> bool:
+        return len(self._case(call)["valid"]) > 1
+
     def facts(self, call: Call) -> dict[str, Any]:
         return self._case(call).get("facts", {})
 

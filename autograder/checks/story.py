@@ -1,6 +1,7 @@
 """Tells a wrong answer as a story, the same way in the self-check and in feedback."""
 
 from textwrap import fill, indent
+from typing import Any
 
 from autograder.checks.call import Call, pasteable
 from autograder.checks.example import Example
@@ -25,7 +26,7 @@ def tell(student: Student, answer: Answer, earlier: Call | None = None) -> Examp
         code=pasteable([earlier, call] if earlier else [call], judge.parameters[call.task]),
         reason=reason,
         got=form.show(reply.value) if reply.outcome == "returned" else "",
-        valid=form.show(judge.valid(call)),
+        valid=form.show(_valid(answer)),
         rows=call.rows,
         line=line,
         line_text=program.line_text(line),
@@ -88,10 +89,15 @@ def _reason(student: Student, answer: Answer) -> str:
     return answer.faults[0].message if answer.faults else ""
 
 
+def _valid(answer: Answer) -> Any:
+    nearest = answer.faults[0].valid if answer.faults else None
+    return answer.judge.valid(answer.call) if nearest is None else nearest
+
+
 def _pictures(answer: Answer) -> list[str]:
     call, judge = answer.call, answer.judge
     draw = judge.pictures.get(call.task)
     if not (draw and answer.fits and answer.faults):
         return []
-    valid = judge.forms[call.task].read(judge.valid(call), call.args)
+    valid = judge.forms[call.task].read(_valid(answer), call.args)
     return draw(Mismatch(call.args, answer.value, valid, answer.faults[0], judge.facts(call)))

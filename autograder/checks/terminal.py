@@ -55,7 +55,7 @@ def run(release: Release, file: Path, only: str | None, debug: bool, command: st
         results = []
         for result in check_tasks(release, program, [only] if only else work.tasks):
             results.append(result)
-            _show_state(result, max(map(len, work.tasks)))
+            show_state(result, max(map(len, work.tasks)))
 
     failures = [result for result in results if result.state == "failed"]
     if debug and failures and failures[0].call:
@@ -73,7 +73,7 @@ def run(release: Release, file: Path, only: str | None, debug: bool, command: st
     return passed == len(results)
 
 
-def _show_state(result: TaskCheck, width: int) -> None:
+def show_state(result: TaskCheck, width: int) -> None:
     detail = ""
     if result.state != "not started":
         detail = f"{sum(passed for _, passed in result.tests)} of {len(result.tests)} tests"
@@ -83,7 +83,7 @@ def _show_state(result: TaskCheck, width: int) -> None:
     click.echo(f"  {result.task:<{width}}  {state}  {detail}".rstrip())
 
 
-def _show_failure(result: TaskCheck, output: Path, command: str) -> None:
+def show_story(result: TaskCheck) -> None:
     from autograder.checks.story import as_text
 
     assert result.example
@@ -93,7 +93,11 @@ def _show_failure(result: TaskCheck, output: Path, command: str) -> None:
         click.secho(fill(f"This looks like a known mistake: {mistake.name}.", 88), bold=True)
         click.echo(f"{fill(mistake.explanation, 88)}\n{fill(f'Hint: {mistake.hint}', 88)}\n")
     click.echo(as_text(result.example) + "\n")
-    if result.example.pictures:
+
+
+def _show_failure(result: TaskCheck, output: Path, command: str) -> None:
+    show_story(result)
+    if result.example and result.example.pictures:
         from autograder.clustering.diagrams import side_by_side
 
         picture = output / f"{result.task}.svg"

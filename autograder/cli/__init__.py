@@ -4,11 +4,20 @@ A command imports what it needs when it runs, so that --help is quick.
 """
 
 import importlib
+import os
 import pkgutil
+import sys
 
 from autograder.cli.group import main
 
-__all__ = ["main"]
+__all__ = ["main", "run"]
 
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
+
+
+def run() -> None:
+    # Students' names become file names, which an ASCII or Latin-1 locale cannot always spell.
+    if sys.getfilesystemencoding() != "utf-8" and os.name == "posix":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    main(prog_name="clusterlab")

@@ -53,3 +53,28 @@ def build(name: str | None, check: bool, course: Path | None) -> None:
         click.echo(note)
     if check and stale:
         raise UserError("Generated files are out of date. Run `clusterlab build`.")
+
+
+@main.command()
+@click.argument("name", metavar="LAB")
+@course_option
+def new(name: str, course: Path | None) -> None:
+    """Add a small working lab to your course, to rewrite on a subject of your own.
+
+    \b
+    Example:
+      clusterlab new graph_search
+    """
+    from autograder.authoring.build import build
+    from autograder.authoring.new_lab import new_lab
+    from autograder.course.course import Course
+    from autograder.errors import UserError
+    from autograder.grading.answer_key import AnswerKey
+
+    found = Course.find(course)
+    if course is None and not Path.cwd().is_relative_to(found.root):
+        raise UserError("You are not inside a course. Make one with `clusterlab init DIR`.")
+    lab = new_lab(found, name)
+    build(AnswerKey(lab))
+    click.echo(f"Made solutions/{lab.folder} and assignments/{lab.folder}.")
+    click.echo(f"Edit them, then run: clusterlab build {name} && clusterlab audit {name}")

@@ -9,8 +9,9 @@ from autograder.cli.options import course_option, out_folder
 @main.command()
 @click.argument("name", metavar="LAB")
 @out_folder("The folder to hand to students.")
+@click.option("--notebook", is_flag=True, help="Add the whole lab as a Jupyter notebook.")
 @course_option
-def release(name: str, out: Path, course: Path | None) -> None:
+def release(name: str, out: Path, notebook: bool, course: Path | None) -> None:
     """Write the student's folder: stub, handout, public tests and data.
 
     It needs nothing but the packages in its requirements.txt, and holds no solution.
@@ -24,7 +25,13 @@ def release(name: str, out: Path, course: Path | None) -> None:
     from autograder.grading.answer_key import AnswerKey
 
     key = AnswerKey(Course.find(course).lab(name))
-    write_release(key.lab, release_files(key), out)
+    files = release_files(key)
+    if notebook:
+        from autograder.authoring.notebook import with_notebook
+
+        files = with_notebook(key.lab, files)
+    write_release(key.lab, files, out)
     for note in key.table_notes:
         click.echo(note)
-    click.echo(f"Released {key.lab.name} in {out}. Students start with README.md.")
+    start = f"{key.lab.name}.ipynb or README.md" if notebook else "README.md"
+    click.echo(f"Released {key.lab.name} in {out}. Students start with {start}.")

@@ -72,6 +72,14 @@ class AnswerKey(Judge):
             return form.faults_against_nearest(got, self._listed(call), call.args)
         return faults
 
+    def has_ties(self, call: Call) -> bool:
+        def differ() -> bool:
+            form = self.forms[call.task]
+            first, *others = (form.read(a, call.args) for a in self.every_valid(call, 16))
+            return any(any(form.faults(other, first, call.args)) for other in others)
+
+        return self._once("ties", call, differ)
+
     def facts(self, call: Call) -> dict[str, Any]:
         facts = self.tasks[call.task].facts
         return as_plain(facts(*call.args)) if facts else {}

@@ -20,6 +20,7 @@ from autograder.sandbox.program import Program
 #: A few disagreements are allowed: where a faulty function meets a tie, its answer is its own.
 LEAST_SHARE, LEAST_ALIKE = 0.8, 2
 EXTRA_EXAMPLES = 40
+CONFIRMATIONS = 5
 #: For one task. It changes no mark, so the clock may decide.
 SEARCH_SECONDS = 10
 
@@ -76,7 +77,15 @@ class Diagnoser:
     def _identify(self, task: str, answers: list[Answer], known: Edits) -> VariantSuspect | None:
         if answers[-1].outcome in NOT_WORTH_SHRINKING:
             return None
-        return identify(answers, self.variants.suspects(task, known), LEAST_SHARE, LEAST_ALIKE)
+        suspects = self.variants.suspects(task, known)
+        first = identify(answers, suspects, LEAST_SHARE, LEAST_ALIKE)
+        if not (first and first.mistake):
+            return None
+        # The probes are few, and chosen to be odd. The suspect must predict ordinary calls too.
+        predicted = (call for call in self.extras(task) if first.wrong_answer(call) is not None)
+        answers = answers + [self.student.answer(call) for call in islice(predicted, CONFIRMATIONS)]
+        second = identify(answers, suspects, LEAST_SHARE, LEAST_ALIKE)
+        return second if second and second.mistake == first.mistake else None
 
     def _named(self, id: str, task: str) -> NamedMistake:
         entry = next(mistake for mistake in self.variants.catalogue.mistake if mistake.id == id)

@@ -16,8 +16,7 @@ def lab_fingerprint(lab: Lab, confinement: str) -> str:
     solutions = lab.secret_dir.parent
     files = [
         *(file for package in MARKING_PACKAGES for file in (ENGINE / package).rglob("*.py")),
-        *solutions.glob("*.*"),
-        *(file for file in lab.secret_dir.rglob("*.*") if not _is_irrelevant(file)),
+        *filter(_bears_on_marks, [*solutions.glob("*.*"), *lab.secret_dir.rglob("*.*")]),
         lab.public_dir / "checks" / "forms.py",
         *map(lab.course.table_file, lab.settings.tables),
     ]
@@ -29,8 +28,8 @@ def fingerprint(lab_part: str, submission: Submission) -> str:
     return _digest([lab_part, submission.problem, submission.source, submission.helpers])
 
 
-def _is_irrelevant(file: Path) -> bool:
-    return file.suffix == ".pyc" or file.name.startswith(("viva", "."))
+def _bears_on_marks(file: Path) -> bool:
+    return file.suffix != ".pyc" and not file.name.startswith(("viva", "materials", "."))
 
 
 def _digest(parts: list[object]) -> str:

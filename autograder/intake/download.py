@@ -52,7 +52,7 @@ def read_class(
         )
     if roster:
         submissions += add_roster(submissions, roster)
-    _make_students_unique(submissions)
+    make_students_unique(submissions)
     return sorted(submissions, key=lambda submission: submission.student)
 
 
@@ -83,7 +83,7 @@ def _safe(student: str) -> str:
     return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
 
 
-def _make_students_unique(submissions: list[Submission]) -> None:
+def make_students_unique(submissions: list[Submission]) -> None:
     """Names that a file system takes for one get a number. A name that is free is never changed."""
 
     def folded(name: str) -> str:

@@ -25,8 +25,10 @@ def is_harmless(node: ast.stmt) -> bool:
     return False
 
 
-def without_demo_code(statements: list[Statement], tasks: list[str]) -> list[Statement]:
-    """Definitions, imports, and whatever else makes or changes something that the tasks read."""
+def without_demo_code(
+    statements: list[Statement], tasks: list[str], wanted: list[str]
+) -> list[Statement]:
+    """Definitions, imports, and whatever else makes or changes what the `wanted` names need."""
     statements = [s for s in statements if not _is_main_guard(s.node)]
     loose = [
         s
@@ -49,7 +51,7 @@ def without_demo_code(statements: list[Statement], tasks: list[str]) -> list[Sta
     decorated = [
         s.node.name for s in statements if isinstance(s.node, DEFINITIONS) and s.node.decorator_list
     ]
-    needed = _reach([*tasks, *decorated], reads)
+    needed = _reach([*wanted, *decorated], reads)
     if needed & DYNAMIC:
         needed = _reach([*needed, *reads], reads)
     while kept := [

@@ -11,7 +11,10 @@ from types import FrameType, FunctionType
 from typing import Any, NoReturn
 
 #: Packages that only show things. Their stand-ins put up with anything.
-DISPLAY_PACKAGES = {"IPython", "matplotlib", "mpl_toolkits", "plotly", "pylab", "rich", "seaborn"}
+DISPLAY_PACKAGES = {
+    *("IPython", "matplotlib", "mpl_toolkits", "plotly", "pylab"),
+    *("rich", "seaborn", "tabulate", "termcolor", "tkinter", "turtle"),
+}
 OPERATORS = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor"]
 NEEDS_A_VALUE = [
     *OPERATORS,

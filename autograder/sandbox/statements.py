@@ -20,6 +20,11 @@ class Statement:
     node: ast.stmt
     code: CodeType
 
+    @property
+    def name(self) -> str | None:
+        """The function or class that it defines, if any."""
+        return getattr(self.node, "name", None)
+
 
 @dataclass(frozen=True)
 class Broken:

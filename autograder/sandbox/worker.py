@@ -19,7 +19,7 @@ from autograder.sandbox.demo_code import tasks_used
 from autograder.sandbox.loader import BrokenDefinition, Loader, describe
 from autograder.sandbox.plain import NotPlain, to_wire
 from autograder.sandbox.stand_ins import STUDENT_FILE, Borrowed, Inert, student_line
-from autograder.sandbox.statements import is_stub
+from autograder.sandbox.statements import Statement, is_stub
 
 MAX_PRINTED = 2000
 
@@ -90,15 +90,9 @@ class Worker:
         self.loading = False
 
         file = self.loader.file
-        defined = [s.node for s in file.statements if hasattr(s.node, "name")]
         return {
-            "lines": {getattr(node, "name", ""): node.lineno for node in defined},
-            "stubs": [
-                task
-                for task in self.loader.tasks
-                for node in defined
-                if getattr(node, "name", "") == task and is_stub(node) and self._is(task, node)
-            ],
+            "lines": {s.name: s.node.lineno for s in file.statements if s.name},
+            "stubs": [s.name for s in file.statements if is_stub(s.node) and self._stands(s)],
             "problems": [[f.line, f.message] for f in (*file.broken, *self.loader.failures)][:20],
         }
 
@@ -120,10 +114,10 @@ class Worker:
         self.countdown(0)
         return self._with_traces(reply)
 
-    def _is(self, task: str, node: Any) -> bool:
-        """Whether the task's name still holds the function that `node` defined."""
-        code = getattr(vars(self.module).get(task), "__code__", None)
-        return code is not None and (code.co_filename, code.co_name) == (STUDENT_FILE, node.name)
+    def _stands(self, definition: Statement) -> bool:
+        """Whether its name still holds the function that it defined."""
+        function = vars(self.module).get(definition.name or "")
+        return getattr(function, "__code__", None) in filter(None, definition.code.co_consts)
 
     def _with_traces(self, reply: dict[str, Any]) -> dict[str, Any]:
         if self.printed.kept:

@@ -229,15 +229,12 @@ def test_k_distances_tables(student, generated, on_tables):
 
 
 @pytest.fixture(scope="module")
-def grids(draw, borders, on_tables):
-    """Among the settings are some with no noise, some with no cluster, and some with two."""
+def grids(draw):
+    """Chains and strays, on which the slips of earlier tasks seldom cost marks a second time."""
     rng = draw("grids")
-    bridge = borders[-1][0]
-    table = on_tables[0][0][:14]
-    return [
-        (bridge, [1.1, 0.1], [4, 1, 2]),
-        (table, [an_eps(rng, table), an_eps(rng, table, 0.3, 0.5)], [2, 4]),
-    ]
+    strays = np.array([[40.0, 0.0], [0.0, 40.0]])
+    X = rng.permutation(np.vstack([clouds.chain(rng, 5), clouds.chain(rng, 3) - 20, strays]))
+    return [(X, [1.1, 0.1], [2, 1]), (clouds.chain(rng, 4), [1.1, 9.5], [5, 2, 1])]
 
 
 @task("parameter_grid", points=2)
@@ -259,3 +256,11 @@ def test_grid_extremes(student, exactly_eps, extremes):
     """A grid of one setting, and distances of exactly eps."""
     for X, eps, min_points in (exactly_eps[0], extremes[2]):
         assert student.parameter_grid(X, [eps], [min_points]).is_right()
+
+
+@task("parameter_grid")
+def test_grid_table(student, borders, on_tables):
+    """Border points, and a part of one of the course's tables."""
+    X, eps, _ = on_tables[0]
+    for args in ((borders[-1][0], [1.1], [4]), (X[:16], [eps], [2, 4])):
+        assert student.parameter_grid(*args).is_right()

@@ -1,0 +1,60 @@
+"""Writes the invented class of solutions/demo/."""
+
+import ast
+from pathlib import Path
+
+from autograder.course.course import Course, Lab
+from autograder.course.settings import Strict, read_toml
+from autograder.course.stub import make_stub
+from autograder.errors import UserError
+from autograder.files import write_atomically
+
+
+class DemoStudent(Strict, frozen=True):
+    styles: list[str]
+    old: str | list[str] = []
+    new: str | list[str] = []
+    ending: str = ""
+    written: str = ""
+
+
+class DemoClass(Strict, frozen=True):
+    lab: str
+    students: dict[str, DemoStudent]
+
+
+def write_demo_class(out: Path) -> tuple[Lab, Path]:
+    """Gives the lab, and the folder of submissions inside `out`."""
+    submissions, marker = out / "submissions", out / ".demo"
+    if out.exists() and any(out.iterdir()) and not marker.exists():
+        raise UserError(f"{out} is not empty, and is not an earlier demo. Choose another --out.")
+    course = Course.builtin()
+    folder = course.root / "solutions" / "demo"
+    demo = read_toml(folder / "class.toml", DemoClass)
+    lab = course.lab(demo.lab)
+    styles = {file.stem: file.read_text(encoding="utf-8") for file in folder.glob("*.py")}
+    styles["stub"] = make_stub(lab)
+
+    write_atomically(marker, "")
+    for name, student in demo.students.items():
+        (submissions / name).mkdir(parents=True, exist_ok=True)
+        if student.styles:
+            write_atomically(submissions / name / f"{lab.name}.py", _source(lab, student, styles))
+    return lab, submissions
+
+
+def _source(lab: Lab, student: DemoStudent, styles: dict[str, str]) -> str:
+    imports: dict[str, None] = {}
+    functions = []
+    for task, style in zip(lab.marks, student.styles, strict=True):
+        for node in ast.parse(styles[style]).body:
+            text = ast.get_source_segment(styles[style], node) or ""
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                imports[text] = None
+            elif getattr(node, "name", None) == task:
+                functions.append(text)
+    source = "\n\n\n".join(["\n".join(imports), *functions])
+    edits = ([text] if isinstance(text, str) else text for text in (student.old, student.new))
+    for old, new in zip(*edits, strict=True):
+        source = source.replace(old, new, 1)
+    return f'{source}\n\n{student.ending}\nWRITTEN_ANSWER = """\n{student.written}\n"""\n'

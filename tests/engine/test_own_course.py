@@ -1,0 +1,107 @@
+"""An instructor changes the course, and everything follows."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from autograder.authoring.audit import audit
+from autograder.authoring.init import copy_course
+from autograder.course.course import Course
+from tests.engine.work import MASTER, clusterlab, grades, write_class
+
+
+@pytest.fixture
+def root(tmp_path):
+    copy_course(Course.builtin(), tmp_path / "course")
+    return tmp_path / "course"
+
+
+def edit(file, old, new):
+    text = file.read_text(encoding="utf-8")
+    assert old in text
+    file.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def test_each_course_has_its_own_secret_and_is_never_overwritten(root, tmp_path):
+    clusterlab("init", tmp_path / "other")
+    assert len({Course(f).secret for f in (root, tmp_path / "other", Course.builtin().root)}) == 3
+    assert "already has" in clusterlab("init", root).stderr
+
+
+def test_another_table_other_marks_and_a_task_left_out(root, tmp_path):
+    rows = np.random.default_rng(0).integers(0, 50, (300, 2))
+    lines = ["height;team;weight", *(f"{a},5;t{a % 3};{b}" for a, b in rows), "?;t1;3"]
+    (root / "datasets/employee.arff").unlink()
+    (root / "datasets/employee.csv").write_text("\n".join(lines))
+    edit(root / "solutions/04_dbscan/lab.toml", "k_distances = 3", "k_distances = 0")
+    edit(root / "solutions/04_dbscan/lab.toml", "dbscan = 8", "dbscan = 12.5")
+
+    built = clusterlab("build", cwd=root)
+    assert "a sample of 40 of its 300 rows" in built.stdout and "missing" in built.stdout
+    handout = (root / "assignments/04_dbscan/README.md").read_text(encoding="utf-8")
+    assert "height, weight" in handout and "21.5" in handout and "`k_distances(" not in handout
+    assert "k_distances" not in (root / "assignments/04_dbscan/dbscan.py").read_text("utf-8")
+
+    write_class(tmp_path / "in", {"ada": MASTER.replace("def k_distances", "def other")})
+    assert clusterlab("check", tmp_path / "in/ada/dbscan.py", cwd=root).returncode == 0
+    clusterlab(
+        "grade", "dbscan", tmp_path / "in", "--out", tmp_path / "out", "--unconfined", cwd=root
+    )
+    assert grades(tmp_path / "out")["ada"]["score"] == "21.5"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "problem"),
+    [
+        ("test_hidden.py", "assert student.neighbours(", "student.neighbours(", "stub passes"),
+        (
+            "test_hidden.py",
+            "cases.append((rng.permutation(X), eps, 3))",
+            "cases.append((X, eps * 1.001, 3))",
+            "loses no marks",
+        ),
+        (
+            "test_hidden.py",
+            "for args in borders:",
+            "for args in borders[:1]:",
+            "constant would pass",
+        ),
+        ("mistakes.toml", 'old = "cluster += 1"', 'old = "count += 1"', "0 times"),
+        ("lab.toml", "viva_marks", "viva_mark", "unknown field"),
+        ("test_hidden.py", "import pytest", "import pytest, missing", "does not load"),
+    ],
+)
+def test_the_audit_fails_when_a_lab_is_weakened_or_broken(root, file, old, new, problem):
+    edit(root / "solutions/04_dbscan" / file, old, new)
+    assert problem in " ".join(audit(root, "dbscan").problems)
+
+
+def test_a_solution_outside_its_markers_is_never_released(root, tmp_path):
+    edit(
+        root / "solutions/04_dbscan/dbscan.py",
+        "    ### BEGIN SOLUTION\n    within_reach = distances(X) <= eps\n",
+        "    within_reach = distances(X) <= eps\n    ### BEGIN SOLUTION\n",
+    )
+    run = clusterlab("release", "dbscan", "--out", tmp_path / "out", cwd=root)
+    assert "between solution markers" in run.stderr and not (tmp_path / "out").exists()
+
+
+def test_the_doc_on_writing_a_lab_leads_to_a_graded_class(tmp_path):
+    doc = (Path(__file__).parents[2] / "docs/writing-a-lab.md").read_text(encoding="utf-8")
+    folder = tmp_path
+    for kind, file, text in re.findall(r'```(\w+)(?: title="(.*?)")?\n(.*?)```', doc, re.DOTALL):
+        if file:
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            (folder / file).write_text(text, encoding="utf-8")
+        for program, *arguments in map(shlex.split, text.splitlines()) if kind == "sh" else ():
+            if program == "cd":
+                folder /= arguments[0]
+            else:
+                run = clusterlab(*arguments, cwd=folder)
+                assert run.returncode == 0, (arguments, run.stdout, run.stderr)
+    marks = grades(folder / "marks")
+    assert (marks["ada"]["score"], marks["ada"]["mistakes"]) == ("10", "")
+    assert float(marks["bo"]["score"]) < 10 and marks["bo"]["mistakes"] == "repeats-lost"
