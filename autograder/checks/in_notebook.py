@@ -1,0 +1,177 @@
+"""The IPython extension behind a lab's notebook: `%check` and `%%experiment`."""
+
+import ast
+import inspect
+import json
+import linecache
+import os
+import sys
+import time
+from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import partial
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import click
+
+from autograder.checks.experiment import Experiment
+from autograder.checks.notebook import notebook_source
+from autograder.checks.release import Release
+from autograder.checks.self_check import TaskCheck, check_tasks
+from autograder.checks.terminal import show_state, show_story
+from autograder.checks.work import Work as Text
+from autograder.checks.work import find_helpers
+from autograder.errors import UserError
+from autograder.files import decode_text
+from autograder.sandbox.program import Program, Work
+from autograder.sandbox.statements import PARSE_ERRORS
+
+FOLDER = Path(__file__).resolve().parents[2]
+#: nbgrader sets this to "validate" or "autograde" while it runs a notebook.
+NBGRADER_STEP = "NBGRADER_EXECUTION"
+
+
+def load_ipython_extension(shell: Any) -> None:
+    if os.environ.get(NBGRADER_STEP) == "autograde":
+        _refuse_to_be_graded()
+    for magic, kind in ((check, "line"), (experiment, "cell")):
+        bound = partial(magic, shell)
+        bound.__doc__ = magic.__doc__
+        shell.register_magic_function(bound, kind, magic.__name__)
+
+
+def check(shell: Any, line: str) -> None:
+    """Run the public tests on your functions: `%check`, or `%check TASK` for one task."""
+    tasks = line.partition("#")[0].replace(",", " ").split()
+    try:
+        if not os.environ.get(NBGRADER_STEP):
+            _check(shell, tasks)
+            return
+        # nbgrader takes a cell to have failed if it writes to stderr.
+        with redirect_stdout(StringIO()) as story:
+            passed = _check(shell, tasks)
+        click.echo(story.getvalue(), err=not passed)
+    except UserError as error:
+        click.echo(str(error), err=True)
+
+
+def experiment(shell: Any, line: str, cell: str) -> None:
+    """Run a part of the experiment. Its names are kept apart from yours."""
+    if os.environ.get(NBGRADER_STEP):
+        return
+    names = shell.meta.setdefault("experiment", {"__file__": str(FOLDER / "experiment.py")})
+    sys.modules[Release(FOLDER).lab["name"]] = shell.user_module
+    for lab in _experiments(names):
+        lab.parts.clear()
+    # The blank line stands for the magic's own, so that a traceback's line numbers fit.
+    exec(compile(f"\n{cell}", shell.compile.cache(f"\n{cell}"), "exec"), names)
+    for lab in _experiments(names):
+        for title, part in lab.parts.items():
+            click.secho(f"{title}\n", bold=True)
+            lab.run_part(part)
+
+
+def _experiments(names: dict[str, Any]) -> list[Experiment]:
+    return [value for value in names.values() if isinstance(value, Experiment)]
+
+
+def _check(shell: Any, only: list[str]) -> bool:
+    release = Release(FOLDER)
+    tasks = list(release.lab["marks"])
+    if unknown := [task for task in only if task not in tasks]:
+        raise UserError(f"There is no task {unknown[0]!r}. The tasks are: {', '.join(tasks)}.")
+    text = kernel_work(shell)
+    helpers = find_helpers(text, _read_beside)
+    work = Work(release.lab["name"], text.source, tasks, helpers, release.lab["packages"])
+
+    results = []
+    with release.launcher(work) as launcher, Program(work, launcher) as program:
+        for result in check_tasks(release, program, only or tasks):
+            results.append(result)
+            show_state(result, max(map(len, only or tasks)))
+    for result in results:
+        if result.state == "failed" and not result.caused_by:
+            _show_failure(shell, result)
+    passed = sum(result.state == "passed" for result in results)
+    if not only:
+        more = " The hidden tests try other inputs too." * (passed == len(results))
+        click.echo(click.style(f"\n{passed} of {len(results)} passed.", bold=True) + more)
+    return passed == len(results)
+
+
+def _show_failure(shell: Any, result: TaskCheck) -> None:
+    assert result.example
+    example = result.example
+    # A line's number counts through all that the kernel has run, so it would not help.
+    show_story(replace(result, example=replace(example, line_text="")))
+    if result.call and result.call.task in shell.user_ns:
+        if example.line_text and not example.line_text.startswith("def "):
+            click.echo(f"It happened on this line:\n    {example.line_text}\n")
+    else:
+        click.echo("Has the cell that defines it been run since the kernel started?\n")
+    if example.pictures:
+        from autograder.clustering.diagrams import side_by_side
+
+        sys.stdout.flush()
+        shell.display_pub.publish({"image/svg+xml": side_by_side(*example.pictures)})
+
+
+def kernel_work(shell: Any) -> Text:
+    """The cells that have been run, without the functions that have since been replaced.
+
+    The grader can then load it just as it will load the saved notebook, in another process.
+    """
+    history = shell.history_manager
+    cells = list(zip(history.input_hist_raw, history.input_hist_parsed, strict=False))
+    # A function that IPython compiled some other way, as under %%time, has no cell to its name.
+    as_run = {parsed.strip() for _, parsed in cells}
+    live = {origin for origin in map(_origin, list(shell.user_ns.values())) if origin[1] in as_run}
+    untraced = shell.user_ns.keys() - {name for name, _ in live}
+
+    parts = []
+    for raw, parsed in cells:
+        code = notebook_source(_as_notebook([raw]))
+        try:
+            nodes = ast.parse(code).body
+        except PARSE_ERRORS:
+            continue
+        lines = code.split("\n")
+        for node in reversed(nodes):
+            if isinstance(node, ast.FunctionDef) and not (
+                node.name in untraced or (node.name, parsed.strip()) in live
+            ):
+                first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+                del lines[first - 1 : node.end_lineno]
+        parts.append("\n".join(lines))
+    return Text(notebook_source(_as_notebook(parts)))
+
+
+def _origin(value: Any) -> tuple[str, str | None]:
+    """A function's name, and the text of the cell that made it."""
+    if not inspect.isfunction(value):
+        return "", None
+    code = getattr(inspect.unwrap(value), "__code__", value.__code__)
+    return code.co_name, "".join(linecache.getlines(code.co_filename)).strip() or None
+
+
+def _as_notebook(cells: list[str]) -> str:
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+
+def _read_beside(name: str) -> str | None:
+    file = FOLDER / name
+    return decode_text(file.read_bytes()) if file.is_file() else None
+
+
+def _refuse_to_be_graded() -> None:
+    """An error in a cell would be recorded as 0 marks. A kernel that ends is reported."""
+    os.write(
+        2,
+        b"\nThis lab cannot be marked in a kernel: nbgrader_config.py must call use_clusterlab(c)."
+        b"\n`clusterlab export nbgrader` prints the lines to add.\n\n",
+    )
+    # The kernel passes on what is written here from another thread.
+    time.sleep(0.5)
+    os._exit(1)

@@ -1,0 +1,81 @@
+"""`clusterlab export nbgrader` and `nbgrader-marks`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from textwrap import indent
+
+import click
+
+from autograder.cli.group import export
+from autograder.cli.lms import results_option
+from autograder.cli.options import course_option, out_folder
+from autograder.errors import UserError
+
+NOT_INSTALLED = (
+    "nbgrader is not installed beside clusterlab. In clusterlab's source folder, run: "
+    'python -m pip install ".[nbgrader]"'
+)
+
+
+@export.command("nbgrader", short_help="Labs, as assignments in an nbgrader course.")
+@click.argument("name", metavar="[LAB]", required=False)
+@out_folder("The nbgrader course: a new folder, or a course to add to.")
+@course_option
+def nbgrader(name: str | None, out: Path, course: Path | None) -> None:
+    """Write a lab, or every lab, as an assignment in an nbgrader course.
+
+    No file that is already there is changed. The course holds the solutions: students get only
+    what `nbgrader generate_assignment` puts in release/.
+
+    \b
+    Example:
+      clusterlab export nbgrader dbscan --out course
+    """
+    from autograder.course.course import Course
+    from autograder.exports.nbgrader.source import CONFIG, CONFIG_LINES, write_course
+
+    ours = Course.find(course)
+    labs = [ours.lab(name)] if name else ours.labs
+    if not labs:
+        raise UserError(f"{ours.root} has no labs.")
+    needs_config = write_course(labs, out)
+    click.echo(f"Wrote {', '.join(lab.name for lab in labs)} to {out / 'source'}.")
+    if needs_config:
+        click.echo(f"{out / CONFIG} was left as it is. For autograde, add this at its end:\n")
+        click.echo(indent(CONFIG_LINES, "    "))
+    if not find_spec("nbgrader"):
+        click.echo(NOT_INSTALLED)
+    click.echo(f"Next, in {out}: nbgrader generate_assignment {labs[0].name}")
+
+
+@export.command("nbgrader-marks", short_help="Marks, into an nbgrader course's gradebook.")
+@results_option
+@click.option(
+    "--gradebook",
+    type=click.Path(exists=True, path_type=Path),
+    required=True,
+    metavar="COURSE",
+    help="The nbgrader course's folder.",
+)
+@click.option("--overwrite", is_flag=True, help="Replace marks given by hand in nbgrader.")
+def nbgrader_marks(results: Path, gradebook: Path, overwrite: bool) -> None:
+    """Write the marks that `grade` gave into an nbgrader course's gradebook.
+
+    A student with no mark gets none. Marks given by hand in nbgrader are kept, and listed.
+
+    \b
+    Example:
+      clusterlab grade dbscan course/submitted --out marks
+      clusterlab export nbgrader-marks --results marks --gradebook course
+    """
+    if not find_spec("nbgrader"):
+        raise UserError(NOT_INSTALLED)
+    from autograder.exports.lms.upload import Upload, remarks_text
+    from autograder.exports.nbgrader.marks import write_marks
+    from autograder.records.store import Store
+
+    root = gradebook if gradebook.is_dir() else gradebook.parent
+    transfer = write_marks(Store(results), root, overwrite)
+    click.echo(f"Students whose marks were written to the gradebook in {root}: {transfer.written}.")
+    if transfer.remarks:
+        click.echo(remarks_text(Upload(remarks=transfer.remarks)))

@@ -1,0 +1,54 @@
+"""A student's feedback as plain text, for a system that has pages of its own."""
+
+from textwrap import fill
+
+from autograder.checks.story import as_text, harmless
+from autograder.records.result import Flag, Result
+from autograder.reports.wording import OUTCOMES, STATUSES
+
+WIDTH = 88
+
+
+def status_text(result: Result) -> str:
+    """Why there is no mark."""
+    label, meaning = STATUSES[result.status]
+    return harmless(f"{label}. {meaning} {result.submission.note}".strip())
+
+
+def general_text(result: Result) -> str:
+    """What belongs to no one task."""
+    parts = [f"Graded: {result.submission.file}. {result.submission.note}".strip()]
+    parts += [_flag_text(flag) for flag in result.flags if flag.task is None]
+    if result.notes:
+        parts.append("\n  ".join(["These cost no marks:", *result.notes]))
+    return harmless("\n\n".join(parts))
+
+
+def task_text(result: Result, name: str) -> str:
+    task = result.tasks[name]
+    parts = [_flag_text(flag) for flag in result.flags if flag.task == name]
+    mistake = next((each for each in result.mistakes if each.id == task.mistake), None)
+    if task.caused_by:
+        parts.append(f"This calls your `{task.caused_by}`, so mend that first.")
+    elif mistake:
+        lines = [f"This looks like a known mistake: {mistake.name}.", mistake.explanation]
+        parts.append("\n".join(fill(line, WIDTH) for line in [*lines, f"Hint: {mistake.hint}"]))
+    else:
+        parts.append(fill(OUTCOMES[task.outcome].meaning, WIDTH))
+    if task.example and task.outcome != "not_started":
+        parts.append(as_text(task.example))
+    checks = [
+        f"  {check.score:g} / {check.max_score:g}  {check.title}: {OUTCOMES[check.outcome].label}"
+        for check in task.checks
+    ]
+    return harmless("\n\n".join([*parts, "\n".join(["Every check:", *checks])]))
+
+
+def task_pictures(result: Result, name: str) -> list[str]:
+    example = result.tasks[name].example
+    return example.pictures if example else []
+
+
+def _flag_text(flag: Flag) -> str:
+    line = f"\nLine {flag.line}: {flag.line_text}" if flag.line else ""
+    return fill(flag.message, WIDTH) + line

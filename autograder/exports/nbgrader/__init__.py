@@ -1,0 +1,1 @@
+"""Labs as nbgrader assignments, and marks for its gradebook."""
