@@ -34,6 +34,9 @@ class Store:
         self.root.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.root / ".lock", timeout=0):
+                for folder in ("", "results", "feedback"):
+                    for unfinished in (self.root / folder).glob(".[0-9]*.part"):
+                        unfinished.unlink()
                 yield
         except Timeout:
             raise UserError(

@@ -19,6 +19,8 @@ from autograder.sandbox.plain import MAX_BYTES
 TICK_SECONDS = 0.05
 #: The worker normally stops itself at the limit, and says on which line.
 GRACE_SECONDS = 0.5
+#: Waiting for a core (R) is not sleep at all, and waiting for a slow disk (D) hardly.
+IDLENESS = {b"R": 0, b"D": 0.1}
 MAX_THREADS = 64
 MAX_SCRATCH_BYTES = 64 * 2**20
 MAX_SCRATCH_ENTRIES = 500
@@ -68,9 +70,9 @@ class ForkedChannel(Channel):
                 raise WorkerLost("unusable")
             self._exchange()
             if time.monotonic() >= self.next_look:
-                cpu, sleeping = self._look()
+                cpu, state = self._look()
                 started = cpu if started is None else started
-                asleep += TICK_SECONDS * (sleeping and cpu == last)
+                asleep += TICK_SECONDS * IDLENESS.get(state, 1) * (cpu == last)
                 last = cpu
                 if cpu - started > seconds + GRACE_SECONDS or asleep > 2 * seconds:
                     raise WorkerLost("timeout")
@@ -97,13 +99,13 @@ class ForkedChannel(Channel):
         except ConnectionError:
             raise WorkerLost("crashed") from None
 
-    def _look(self) -> tuple[float, bool]:
-        """CPU seconds so far, and whether it sleeps. Also enforces what no rlimit can."""
+    def _look(self) -> tuple[float, bytes]:
+        """CPU seconds so far, and its state. Also enforces what no rlimit can."""
         self.next_look = time.monotonic() + TICK_SECONDS
         status = Path(f"/proc/{self.pid}/stat").read_bytes().rpartition(b")")[2].split()
         if int(status[17]) > MAX_THREADS or _is_overfull(self.scratch):
             raise WorkerLost("memory")
-        return (int(status[11]) + int(status[12])) / os.sysconf("SC_CLK_TCK"), status[0] != b"R"
+        return (int(status[11]) + int(status[12])) / os.sysconf("SC_CLK_TCK"), status[0]
 
 
 class SpawnedChannel(Channel):

@@ -143,7 +143,8 @@ class ForkingLauncher(Launcher):
                 raise unconfined(cause)
             self.ready = True
         ours, theirs = socket.socketpair()
-        with theirs:
+        # If the parent has ended, `_hear` says so.
+        with theirs, suppress(ConnectionError):
             socket.send_fds(self.control, [b"+"], [theirs.fileno()])
         return ForkedChannel(ours, self._hear()["pid"], self.scratch, self._end_worker)
 
@@ -152,9 +153,10 @@ class ForkingLauncher(Launcher):
             self.control.send(b"-")
 
     def _hear(self) -> dict[str, Any]:
-        if not (message := self.control.recv(4096)):
-            raise LaunchError("The process that starts workers has ended. Run the command again.")
-        return json.loads(message)
+        with suppress(ConnectionError):
+            if message := self.control.recv(4096):
+                return json.loads(message)
+        raise LaunchError("The process that starts workers has ended. Run the command again.")
 
 
 class SpawningLauncher(Launcher):

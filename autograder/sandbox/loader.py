@@ -3,6 +3,7 @@
 import ast
 import builtins
 import importlib
+import re
 import sys
 from collections.abc import Callable
 from types import FrameType, ModuleType
@@ -109,6 +110,12 @@ class Loader:
             is_gone = isinstance(value, ModuleType) and not isinstance(now, ModuleType)
             if (_is_function(value) or is_gone) and not _is_function(now):
                 namespace[name] = value
+        # Nor must `sum = 0`, if the file also calls sum().
+        for name in self.builtins.keys() & names & namespace.keys():
+            if not callable(namespace[name]) and re.search(
+                rf"(?<![.\w]){name}\(", self.file.source
+            ):
+                del namespace[name]
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0

@@ -37,6 +37,13 @@ class Program:
 
     def call(self, task: str, pickled_args: bytes, seconds: float, listen: bool = False) -> Reply:
         """With `listen`, the reply holds what the function printed."""
+        reply = self._call(task, pickled_args, seconds, listen)
+        # A worker that was ended from outside must cost no mark. A real crash happens again.
+        if reply.outcome == "crashed":
+            reply = self._call(task, pickled_args, seconds, listen)
+        return reply
+
+    def _call(self, task: str, pickled_args: bytes, seconds: float, listen: bool) -> Reply:
         try:
             channel = self._connect()
             if task in self.loaded.stubs:

@@ -1,6 +1,7 @@
 """The entry point of a worker on systems that cannot fork and confine one."""
 
 import os
+import signal
 import sys
 import threading
 import time
@@ -10,6 +11,8 @@ from autograder.sandbox.worker import Countdown, TimeUp, Worker, prepare
 
 
 def main(settings: dict[str, Any]) -> None:
+    # Ctrl-C must end the run, and not pass for an exception in a student's code.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)

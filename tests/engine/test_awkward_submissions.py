@@ -16,6 +16,7 @@ NO_COST = {
     "demo code that reads a file": "table = open('employee.arff').read()\n" + MASTER,
     "demo code that takes a task's name": MASTER + DEMO + "neighbours = neighbours(X, 1)\n",
     "demo code that imports the file itself": MASTER + "import dbscan\n",
+    "demo code that takes a built-in name": MASTER + "len = 3\nfor set in [[1]]:\n    print(set)\n",
     "demo code that takes numpy's name": MASTER + "np = 5\n",
     "demo code that compares with scikit-learn": MASTER
     + DEMO

@@ -1,11 +1,18 @@
 """The self-test can fail. What workers cannot do is in test_awkward_submissions.py."""
 
+import email
+import os
+import signal
+from pathlib import Path
+
 import pytest
 
 from autograder.course.course import Course
 from autograder.errors import UserError
+from autograder.records.submission import Submission
 from autograder.sandbox.launcher import Sandbox, can_fork
 from autograder.sandbox.self_test import prove_confinement
+from tests.engine.work import MASTER
 
 pytestmark = pytest.mark.skipif(not can_fork(), reason="confinement needs Linux")
 
@@ -26,11 +33,26 @@ def test_the_self_test_names_what_is_not_confined():
 
 
 def test_a_private_folder_among_the_libraries_stays_unreadable():
-    import email
-    from pathlib import Path
-
     file = Path(email.__file__)
     with Sandbox("landlock", ()).launcher() as launcher, pytest.raises(UserError, match="read"):
         prove_confinement(launcher, [file])
     with Sandbox("landlock", (), private=(file.parent,)).launcher() as launcher:
         prove_confinement(launcher, [file])
+
+
+def test_a_worker_that_is_ended_from_outside_costs_no_mark(grader, monkeypatch):
+    launch, launches = grader.launcher.launch, []
+
+    def launch_and_watch():
+        launches.append(launch())
+        return launches[-1]
+
+    def end_the_worker_once(task, *args):
+        if task == "dbscan" and len(launches) == 1:
+            os.kill(launches[0].pid, signal.SIGKILL)
+        return answer(task, *args)
+
+    answer = grader.suite.bench.student._answer_to
+    monkeypatch.setattr(grader.launcher, "launch", launch_and_watch)
+    monkeypatch.setattr(grader.suite.bench.student, "_answer_to", end_the_worker_once)
+    assert grader.grade(Submission("ada", source=MASTER)).score == 20 and len(launches) == 2
