@@ -1,0 +1,99 @@
+"""Runs your functions on the course's tables: `python experiment.py`."""
+
+from itertools import pairwise
+
+import numpy as np
+import tree_cutting as mine
+
+from autograder.checks.experiment import Experiment
+from autograder.clustering import plots
+
+lab = Experiment(__file__)
+
+LINKAGES = ["single", "complete", "average", "ward"]
+# Change these three, and run the experiment again.
+LINKAGE = "average"
+K = 3
+HEIGHT = 0.4
+
+
+def tree(table: str, linkage: str) -> np.ndarray:
+    return np.array(lab.data["trees"][table][linkage])
+
+
+def cut(Z: np.ndarray, k: int) -> np.ndarray:
+    return np.array(mine.cut_k(Z, k), dtype=int)
+
+
+def sizes(labels: np.ndarray) -> str:
+    return ", ".join(str(int(size)) for size in mine.cluster_sizes(labels))
+
+
+@lab.part("One k, four linkages")
+def same_k() -> None:
+    for name in lab.tables:
+        figure, axes = plots.panels(len(LINKAGES), f"{name}, k = {K}")
+        print(f"{name}: sizes at k = {K}")
+        for ax, linkage in zip(axes, LINKAGES, strict=True):
+            Z = tree(name, linkage)
+            labels = cut(Z, K)
+            plots.draw_tree(ax, Z, linkage, labels=labels)
+            print(f"  {linkage:9} {sizes(labels)}")
+        lab.save(figure, f"cuts_{name}")
+
+
+@lab.part("One height, four linkages")
+def same_height() -> None:
+    for name in lab.tables:
+        print(f"{name}: sizes at height {HEIGHT}")
+        for linkage in LINKAGES:
+            labels = np.array(mine.cut_height(tree(name, linkage), HEIGHT), dtype=int)
+            print(f"  {linkage:9} {sizes(labels)}")
+
+
+@lab.part("Who is in each cluster?")
+def profiles() -> None:
+    figure, axes = plots.panels(len(lab.tables), f"{LINKAGE} linkage, k = {K}")
+    for ax, table in zip(axes, lab.tables.values(), strict=True):
+        labels = cut(tree(table.name, LINKAGE), K)
+        profile = mine.cluster_profile(table.frame, labels).astype(float).round(1)
+        profile["(rows)"] = [np.count_nonzero(labels == label) for label in profile.index]
+        print(f"{table.name}: the mean of each cluster\n{profile}\n")
+        plots.draw_points(ax, table.raw, labels, table.name, names=table.columns)
+    lab.save(figure, "clusters")
+
+
+@lab.part("Cuts of one tree nest. Do k-means groupings?")
+def nesting() -> None:
+    ks = range(2, 8)
+    print(" " * 24, *(f"{k + 1} in {k}" for k in ks[:-1]), sep="  ")
+    for name in lab.tables:
+        groupings = {
+            "tree": [cut(tree(name, LINKAGE), k) for k in ks],
+            "k-means": [np.array(lab.data["k_means"][name][str(k)]) for k in ks],
+        }
+        for method, labels in groupings.items():
+            nested = [mine.is_nested(fine, coarse) for coarse, fine in pairwise(labels)]
+            row = (f"{'yes' if answer else 'NO':6}" for answer in nested)
+            print(f"{name + ', ' + method:24}", *row, sep="  ")
+
+
+@lab.part("A cut always finds clusters")
+def one_blob() -> None:
+    X, Z = np.array(lab.data["blob"]), tree("one blob", "ward")
+    labels = cut(Z, K)
+    figure, axes = plots.panels(2, f"Points drawn from one blob: Ward linkage, k = {K}")
+    plots.draw_tree(axes[0], Z, "the tree", labels=labels)
+    plots.draw_points(axes[1], X, labels, "the points")
+    print(f"sizes: {sizes(labels)}")
+    lab.save(figure, "blob")
+
+
+@lab.part("A tree that other programs can read")
+def newick() -> None:
+    for name in lab.tables:
+        print(f"{name}, {LINKAGE} linkage:\n{mine.to_newick(tree(name, LINKAGE))}\n")
+
+
+if __name__ == "__main__":
+    lab.run()

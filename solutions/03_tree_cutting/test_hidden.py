@@ -1,0 +1,333 @@
+"""Hidden tests for tree cutting. Each makes several calls, so that no fixed answer passes it."""
+
+import numpy as np
+import pytest
+
+from autograder.course.task import beside
+from autograder.grading.hidden import bench  # noqa: F401
+from autograder.sandbox.plain import Table
+
+master = beside(__file__, "tree_cutting.py")
+tasks = beside(__file__, "tasks.py")
+trees = beside(__file__, "../trees.py")
+task = pytest.mark.task
+
+
+def a_tree(rng, leaves):
+    """One child of the root holds both the first row and the last, so no walk comes out sorted."""
+    while True:
+        Z = trees.random_tree(rng, leaves)
+        first, second = (master.members(Z, int(child)) for child in Z[-1, :2])
+        if len(first) > 2 and first[-1] == leaves - 1 and first[0] == 0 and len(second) > 1:
+            return Z
+
+
+@pytest.fixture(scope="module")
+def small(draw):
+    """Its heights are all different, and are quarters, which are exact in binary."""
+    rng = draw("small")
+    Z = a_tree(rng, 9)
+    return trees.with_heights(Z, Z[:, 2] / 4 + rng.integers(1, 9))
+
+
+@pytest.fixture(scope="module")
+def pair(draw):
+    """The smallest tree."""
+    return np.array([[1, 0, draw("pair").integers(20, 9000) / 16, 2]])
+
+
+@pytest.fixture(scope="module")
+def chain(draw):
+    """As deep as a tree can be."""
+    return trees.random_tree(draw("chain"), 24, chaining=1)
+
+
+@pytest.fixture(scope="module")
+def tied(small):
+    """Two merges at height 0, three at one height, and two at the top."""
+    return trees.with_heights(small, [0, 0, *small[[2, 3, 3, 3, 7, 7], 2]])
+
+
+@pytest.fixture(scope="module")
+def on_tables(draw, tables):
+    """Each table, shuffled, with a tree of it."""
+    rng = draw("tables")
+    shuffled = [table.shuffled(rng) for table in tables.values()]
+    return [
+        (table, trees.either_order(rng, trees.tree_of(table.points, ("average", "ward")[turn % 2])))
+        for turn, table in enumerate(shuffled)
+    ]
+
+
+@pytest.fixture(scope="module")
+def table_cuts(draw, on_tables):
+    """Each table's tree, and a height in one of the gaps between its last few merges."""
+    rng = draw("table cuts")
+    cuts = []
+    for _, Z in on_tables:
+        gaps = rng.permutation((Z[-6:-1, 2] + Z[-5:, 2]) / 2).tolist()
+        cuts.append((Z, next(h for h in (*gaps, Z[-1, 2] + 1) if tasks.can_be_cut_at(Z, h))))
+    return cuts
+
+
+@pytest.fixture(scope="module")
+def nodes(small, on_tables):
+    root = 2 * len(small)
+    return [
+        *((small, int(node)) for node in (*small[-1, :2], root)),
+        *((Z, 2 * len(Z) - 1) for _, Z in on_tables),
+    ]
+
+
+@task("members", points=3)
+def test_members_rows(student, nodes):
+    """The right rows, in any order, in the course's trees and others."""
+    for args in nodes:
+        assert student.members(*args).is_right("values")
+
+
+@task("members")
+def test_members_sorted(student, nodes):
+    """The rows in ascending order."""
+    for args in nodes:
+        assert student.members(*args).is_right()
+
+
+@task("members", points=2)
+def test_members_extremes(student, small, pair, chain):
+    """Leaves, the first merge, and the smallest and deepest trees."""
+    for args in ((small, 0), (small, 8), (small, 9), (pair, 2), (chain, 45)):
+        assert student.members(*args).is_right("values")
+
+
+@task("cut_k", points=3)
+def test_cut_k(student, small, chain):
+    """Bushy trees and chains, cut into few clusters or many."""
+    for args in ((small, 2), (small, 3), (small, 6), (chain, 4)):
+        assert student.cut_k(*args).is_right()
+
+
+@task("cut_k", points=2)
+def test_cut_k_tables(student, small, on_tables):
+    """The course's trees."""
+    for args in ((small, 3), *((Z, k) for k, (_, Z) in enumerate(on_tables, start=3))):
+        assert student.cut_k(*args).is_right()
+
+
+@task("cut_k")
+def test_cut_k_extremes(student, small, pair):
+    """One cluster, and as many clusters as rows."""
+    for args in ((small, 1), (small, 9), (pair, 2), (small, 8)):
+        assert student.cut_k(*args).is_right()
+
+
+@task("cut_k")
+def test_cut_k_ties(student, tied):
+    """A cut between merges of equal height."""
+    for k in (2, 4, 8):
+        assert student.cut_k(tied, k).is_right()
+
+
+@task("cut_k")
+def test_cut_k_inversions(student, small):
+    """A cut between merges whose heights fall."""
+    inverted = trees.with_heights(small, small[[0, 1, 2, 4, 3, 5, 7, 6], 2])
+    for k in (2, 5):
+        assert student.cut_k(inverted, k).is_right()
+
+
+@task("cut_height", points=3)
+def test_cut_height(student, small, table_cuts):
+    """Cuts between two merges, in the course's trees and others."""
+    for args in ((small, small[2, 2] + 0.125), (small, small[6, 2] - 0.125), *table_cuts):
+        assert student.cut_height(args[0], float(args[1])).is_right()
+
+
+@task("cut_height", points=2)
+def test_cut_height_boundary(student, small, tied):
+    """Merges exactly at the cut are kept, however many there are."""
+    for Z, step in ((small, 4), (small, 7), (tied, 3), (tied, 0)):
+        assert student.cut_height(Z, float(Z[step, 2])).is_right()
+
+
+@task("cut_height")
+def test_cut_height_extremes(student, small, tied):
+    """Cuts below the first merge, above the last, and a hair under one."""
+    for Z, height in ((small, 0.5), (tied, 1000.0), (small, float(small[5, 2]) - 0.0005)):
+        assert student.cut_height(Z, height).is_right()
+
+
+@pytest.fixture(scope="module")
+def labellings(draw, on_tables):
+    """Sizes that are out of order both by label and by first row, and two that are equal."""
+    rng = draw("labellings")
+    uneven = np.array([0, *rng.permutation([0, 1, 1, 1, 1, 1, 2, 3, 3, 3, 3])])
+    equal = rng.permutation([0, 0, 1, 1, 1, 2, 2, 2, 3])
+    cuts = [master.cut_k(Z, 4) for _, Z in on_tables]
+    return [uneven, equal, *map(np.array, cuts)]
+
+
+@pytest.fixture(scope="module")
+def odd_labellings(draw):
+    rng = draw("odd labellings")
+    low, middle, high = np.cumsum(rng.integers(2, 30, 3))
+    return {
+        "noise": [rng.permutation([-1, -1, -1, -1, 0, 0, 1, 1, 1]), np.full(9, -1)],
+        "numbers": [rng.permutation([low, middle, middle, high, high, high]), np.array([high])],
+    }
+
+
+@task("cluster_sizes")
+def test_sizes_counted(student, labellings):
+    """The right sizes, in any order."""
+    for labels in labellings:
+        assert student.cluster_sizes(labels).is_right("values")
+
+
+@task("cluster_sizes")
+def test_sizes_sorted(student, labellings):
+    """The largest cluster first."""
+    for labels in labellings:
+        assert student.cluster_sizes(labels).is_right()
+
+
+@task("cluster_sizes")
+def test_sizes_noise(student, odd_labellings):
+    """Noise is left out."""
+    for labels in odd_labellings["noise"]:
+        assert student.cluster_sizes(labels).is_right("values")
+
+
+@task("cluster_sizes")
+def test_sizes_numbers(student, odd_labellings):
+    """Labels that are not consecutive."""
+    for labels in odd_labellings["numbers"]:
+        assert student.cluster_sizes(labels).is_right("values")
+
+
+@pytest.fixture(scope="module")
+def groupings(draw, on_tables):
+    """Each list has both answers. Where it is False, the fine grouping still has more clusters."""
+    rng = draw("groupings")
+    fine = np.array([0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3])
+    coarse = np.array([1, 0, 0, 1])[fine]
+
+    def spoilt(labels, row):
+        return np.where(np.arange(len(labels)) == row, 1 - labels, labels)
+
+    names = rng.choice(90, (2, 4), replace=False) + 4
+    fine, renamed = rng.permutation(4)[fine], names[0][fine]
+    cuts = [[np.array(master.cut_k(Z, k)) for k in (5, 2)] for _, Z in on_tables]
+    crowded = np.flatnonzero(cuts[-1][0] == np.bincount(cuts[-1][0]).argmax())
+    return {
+        "usual": [
+            (fine, coarse),
+            (fine, np.arange(12) // 6),
+            cuts[0],
+            (cuts[-1][0], spoilt(cuts[-1][1], crowded[-1])),
+        ],
+        "one row": [
+            (renamed, names[1][coarse]),
+            *((renamed, names[1][spoilt(coarse, row)]) for row in (0, 5, 6, 11)),
+        ],
+        "extremes": [
+            (fine, renamed),
+            (rng.permutation(12), fine),
+            (renamed, np.full(12, 3)),
+            (names[0, :1], names[1, :1]),
+            (coarse, fine),
+            (fine, np.sort(fine)),
+        ],
+    }
+
+
+@task("is_nested", points=2)
+def test_nested(student, groupings):
+    """Cuts of one tree, and groupings that cross."""
+    for args in groupings["usual"]:
+        assert student.is_nested(*args).is_right()
+
+
+@task("is_nested")
+def test_nested_but_for_one_row(student, groupings):
+    """One row out of place, wherever it stands."""
+    for args in groupings["one row"]:
+        assert student.is_nested(*args).is_right()
+
+
+@task("is_nested")
+def test_nested_extremes(student, groupings):
+    """Equal groupings, one cluster, lone rows, and the arguments the other way round."""
+    for args in groupings["extremes"]:
+        assert student.is_nested(*args).is_right()
+
+
+@task("to_newick", points=2)
+def test_newick_shape(student, small, pair, on_tables):
+    """The brackets and the leaves, in the course's trees and others."""
+    for Z in (small, pair, *(Z for _, Z in on_tables)):
+        assert student.to_newick(Z).is_right("shape")
+
+
+@task("to_newick", points=2)
+def test_newick_lengths(student, small, tied):
+    """The branch lengths, including those of 0."""
+    for Z in (small, tied):
+        assert student.to_newick(Z).is_right("lengths")
+
+
+@task("to_newick")
+def test_newick_digits(student, small, on_tables):
+    """Lengths right to 6 decimals, however small or large."""
+    awkward = [trees.with_heights(small, small[:, 2] * scale) for scale in (np.pi * 1e4, 1e-4 / 3)]
+    for Z in (*awkward, *(Z for _, Z in on_tables)):
+        assert student.to_newick(Z).is_right("lengths")
+
+
+@task("to_newick")
+def test_newick_ends(student, small, pair):
+    """The text ends with a semicolon, and the root has no length."""
+    for Z in (small, pair):
+        assert student.to_newick(Z).is_right("ends")
+
+
+@pytest.fixture(scope="module")
+def profiles(draw, on_tables):
+    """Few, as every DataFrame is slow. The first has no text, no noise and consecutive labels."""
+    rng = draw("profiles")
+
+    def numbers(rows):
+        whole = 21 * rng.permutation(rows) ** 2
+        whole[0] += 1
+        return {"visits": whole.tolist(), "share": rng.normal(0, 0.001, rows).tolist()}
+
+    plain = Table(numbers(10)), np.array([1, *rng.permutation([0, 0, 0, 1, 1, 2, 2, 2, 2])])
+    text = {"town": rng.choice(["north", "south"], 9).tolist()}
+    mixed = Table(text | numbers(9)), np.array([9, *rng.permutation([9, 9, 4, 4, 4, 17, -1, -1])])
+    course = []
+    for table, Z in on_tables:
+        # A column of the instructor's must not clash with one that a student adds for the labels.
+        columns = {f"{table.name} {name}": cells for name, cells in table.table.columns.items()}
+        course.append((Table(columns), np.array(master.cut_k(Z, 3))))
+    return {"plain": plain, "mixed": mixed, "course": course}
+
+
+@task("cluster_profile", points=3)
+def test_profile_means(student, profiles):
+    """The means, in the course's tables and others."""
+    for args in (profiles["plain"], *profiles["course"]):
+        assert student.cluster_profile(*args).is_right("means")
+
+
+@task("cluster_profile")
+def test_profile_noise(student, profiles):
+    """Noise is left out."""
+    for name in ("plain", "mixed"):
+        assert student.cluster_profile(*profiles[name]).is_right("noise", "means")
+
+
+@task("cluster_profile")
+def test_profile_layout(student, profiles):
+    """One row for each label, and just the numeric columns."""
+    assert student.cluster_profile(*profiles["plain"]).is_right()
+    assert student.cluster_profile(*profiles["mixed"]).is_right("index", "columns")
