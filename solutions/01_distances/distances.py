@@ -34,6 +34,9 @@ def numeric_columns(table: pd.DataFrame) -> list[str]:
     their values. Text is not, even when it is made of digits, like the room "101" below.
     If no column is numeric, the list is empty.
 
+    Ask whether a column holds numbers, not whether it holds text: the dtype of text is `object`
+    in some versions of pandas and `str` in others.
+
     >>> numeric_columns(pd.DataFrame({"pay": [9.5, 12.0], "room": ["101", "7"], "age": [30, 41]}))
     ['pay', 'age']
     """

@@ -1,0 +1,134 @@
+"""Compares linkages and k-means with your functions: `python experiment.py`."""
+
+from itertools import combinations
+
+import comparing as mine
+import numpy as np
+import pandas as pd
+
+from autograder.checks.experiment import Experiment
+from autograder.clustering import plots
+
+lab = Experiment(__file__)
+
+# How many clusters to look for, from 3 to 6. Change these, and run the experiment again.
+K_SUBSCRIBERS = 4
+K_TABLES = 3
+
+
+def score(case: dict, labels: np.ndarray) -> float:
+    return float(mine.within_sum(np.array(case["X"]), labels.copy()))
+
+
+def k_means_runs(case: dict, k: int) -> list[np.ndarray]:
+    """Your k-means from several starts, each made of k random rows. The tightest comes first."""
+    X = np.array(case["X"])
+    runs = [np.array(mine.k_means(X.copy(), X[rows[:k]]), dtype=int) for rows in case["starts"]]
+    runs = [pd.factorize(labels)[0] for labels in runs]
+    return sorted(runs, key=lambda labels: score(case, labels))
+
+
+def partitions(case: dict, k: int) -> dict[str, np.ndarray]:
+    """Each linkage's tree, already built and cut into k clusters, and your best k-means."""
+    cuts = {linkage: np.array(by_k[str(k)]) for linkage, by_k in case["cuts"].items()}
+    return {**cuts, "k-means": k_means_runs(case, k)[0]}
+
+
+def sizes(labels: np.ndarray) -> str:
+    return ", ".join(map(str, pd.Series(labels).value_counts()))
+
+
+def print_differences(found: dict[str, np.ndarray]) -> None:
+    print(f"{'':22}pair disagreement  points apart")
+    for (first, a), (second, b) in combinations(found.items(), 2):
+        share = float(mine.pair_disagreement(a.copy(), b.copy()))
+        apart = int(mine.points_apart(a.copy(), b.copy()))
+        print(f"{first + ', ' + second:22}{share:17.4f}{apart:14}")
+
+
+@lab.part("How do the linkages stand against the baselines?")
+def baselines() -> None:
+    case = lab.data["subscribers"]
+    n = len(case["X"])
+    found = {
+        "one cluster": np.zeros(n, dtype=int),
+        "random labels": np.random.RandomState(0).randint(K_SUBSCRIBERS, size=n),
+        **partitions(case, K_SUBSCRIBERS),
+    }
+    scores = {name: score(case, labels) for name, labels in found.items()}
+    print(f"{n} subscribers, k = {K_SUBSCRIBERS}\n{'':14}within-sum  sizes")
+    for name, labels in found.items():
+        print(f"{name:14}{scores[name]:10.4f}  {sizes(labels)}")
+    runs = [f"{score(case, labels):.3f}" for labels in k_means_runs(case, K_SUBSCRIBERS)]
+    print(f"\nk-means from each start: {', '.join(runs)}")
+
+    figure, (ax,) = plots.panels(1)
+    ax.bar_label(ax.barh(list(scores), list(scores.values())), fmt="%.2f", padding=3)
+    ax.set(title=f"Subscribers, k = {K_SUBSCRIBERS}", xlabel="within-sum", xmargin=0.15)
+    ax.invert_yaxis()
+    lab.save(figure, "baselines")
+
+
+@lab.part("Do the methods find the same clusters?")
+def agreement() -> None:
+    print_differences(partitions(lab.data["subscribers"], K_SUBSCRIBERS))
+
+
+@lab.part("Do the clusters nest as k grows?")
+def nesting() -> None:
+    by_k = {k: partitions(lab.data["subscribers"], k) for k in range(2, 7)}
+    figure, axes = plots.panels(2, "Subscribers: each band is one partition")
+    for ax, method in zip(axes, ("complete", "k-means"), strict=True):
+        coarse, fine = (
+            pd.Series(by_k[k][method], name=f"k = {k}") for k in (K_SUBSCRIBERS - 1, K_SUBSCRIBERS)
+        )
+        print(f"{method}: rows in common\n{pd.crosstab(coarse, fine)}\n")
+
+        bands = np.array([found[method] for found in by_k.values()])
+        bands = bands[:, np.lexsort(bands[::-1])]
+        for k, band in zip(by_k, bands, strict=True):
+            starts = np.flatnonzero(np.diff(band, prepend=-1))
+            widths = np.diff(starts, append=len(band))
+            names = pd.factorize(band)[0][starts]
+            colours = [f"C{name}" for name in names]
+            pieces = ax.barh(k, widths, left=starts, color=colours, edgecolor="white")
+            letters = np.where(widths > len(band) / 40, np.array(list("ABCDEF"))[names], "")
+            ax.bar_label(pieces, letters, label_type="center", color="white", weight="bold")
+        ax.set(title=method, xlabel="rows, in one order for all the bands", ylabel="k")
+        ax.invert_yaxis()
+    lab.save(figure, "nesting")
+
+
+@lab.part("Is the lowest within-sum the best clustering?")
+def unfair_judge() -> None:
+    case = lab.data["elongated"]
+    found = partitions(case, 2)
+    figure, axes = plots.panels(len(found), "Elongated groups, k = 2")
+    for ax, (name, labels) in zip(axes, found.items(), strict=True):
+        title = f"{name}: within-sum {score(case, labels):.2f}"
+        plots.draw_points(ax, case["X"], labels, title, names=["x", "y"])
+        print(title)
+    print("\nk-means is built to make this number small. Look at the picture before you trust it.")
+    lab.save(figure, "elongated")
+
+
+@lab.part("What do the methods make of the course's tables?")
+def tables() -> None:
+    for name, table in lab.tables.items():
+        case = lab.data["tables"][name]
+        found = partitions(case, K_TABLES)
+        print(f"{name}, k = {K_TABLES}\n")
+        shown = list(dict.fromkeys([table.columns[0], table.columns[-1]]))
+        figure, axes = plots.panels(len(found), f"{name}, k = {K_TABLES}")
+        for ax, (method, labels) in zip(axes, found.items(), strict=True):
+            plots.draw_points(ax, table.frame[shown], labels, method, names=shown)
+            members = table.frame[table.columns].groupby(labels)
+            means = members.mean().round(1).assign(rows=members.size())
+            print(f"{method}: within-sum {score(case, labels):.4f}, with these means\n{means}\n")
+        print_differences(found)
+        lab.save(figure, name)
+        print()
+
+
+if __name__ == "__main__":
+    lab.run()
