@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
+from autograder.checks.release import LAB_FILE
 from autograder.course.course import Lab
 from autograder.course.settings import Strict, read_toml
 from autograder.errors import UserError
@@ -82,6 +83,16 @@ def require_bank(lab: Lab) -> Bank:
             f"{lab.secret_dir / BANK_FILE}, as in another lab's file of that name."
         )
     return bank
+
+
+def refuse_public_place(lab: Lab, path: Path) -> None:
+    """Answers must not land where students are given files from."""
+    target = path.resolve()
+    is_released = any((folder / LAB_FILE).is_file() for folder in (target, *target.parents))
+    if is_released or any(
+        target.is_relative_to(lab.course.root / name) for name in ("assignments", "datasets")
+    ):
+        raise UserError(f"Students get the files in {path}, and these hold answers. Change --out.")
 
 
 def read_whole_bank(lab: Lab) -> tuple[Bank, list[str]]:

@@ -7,6 +7,7 @@ from autograder.course.course import Lab
 from autograder.errors import UserError
 from autograder.viva.bank import BANK_FILE, read_whole_bank
 from autograder.viva.computed import Computed
+from autograder.viva.practice_file import INSTANCES
 
 TRIAL_DRAWS = 3
 
@@ -35,7 +36,8 @@ def bank_problems(lab: Lab) -> list[str]:
 
 
 def _faults(kind: Computed) -> Iterator[str]:
-    drawn = kind.instances("audit", TRIAL_DRAWS)
+    # A viva needs instances beyond those that students practise on.
+    drawn = kind.instances("audit", INSTANCES + 1 if kind.public else TRIAL_DRAWS)
     if kind.instance("audit/0").wording != drawn[0].wording:
         yield "one seed gave two instances; take every random choice from `rng`"
     for instance in drawn:

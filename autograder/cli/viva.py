@@ -1,0 +1,66 @@
+"""`clusterlab viva`"""
+
+from pathlib import Path
+
+import click
+
+from autograder.cli.group import main
+from autograder.cli.options import EXISTING_FILE, EXISTING_FOLDER, course_option, out_folder
+
+
+@main.command()
+@click.argument("name", metavar="LAB")
+@click.option("--results", type=EXISTING_FOLDER, metavar="DIR", help="A folder that `grade` wrote.")
+@click.option("--roster", type=EXISTING_FILE, help="A class list. It is enough without results.")
+@out_folder("Where the sheets go. They hold answers, so keep it from students.")
+@click.option(
+    "--sitting", type=click.IntRange(1), default=1, help="2, 3... draw afresh, for a resit."
+)
+@click.option("--jobs", type=click.IntRange(1, 256), help="Processes to use. Default: all cores.")
+@click.option(
+    "--unconfined",
+    is_flag=True,
+    help="Run students' code with your own rights. Needed on macOS and Windows.",
+)
+@course_option
+def viva(
+    name: str,
+    results: Path | None,
+    roster: Path | None,
+    out: Path,
+    sitting: int,
+    jobs: int | None,
+    unconfined: bool,
+    course: Path | None,
+) -> None:
+    """Write a one-page oral exam for each student: the examiner's sheet, and a page to show them.
+
+    With --results, it also asks about the student's own lines, output and mistakes. Students get
+    different questions, and each gets the same ones on every run.
+
+    \b
+    Example:
+      clusterlab viva dbscan --results marks/dbscan --out viva/dbscan
+    """
+    if not (results or roster):
+        raise click.UsageError("Say who the students are, with --results DIR or --roster FILE.")
+
+    from autograder.course.course import Course
+    from autograder.grading.pool import cores
+    from autograder.grading.setup import sandbox_for
+    from autograder.viva.bank import refuse_public_place, require_bank
+    from autograder.viva.folder import write_folder
+    from autograder.viva.people import read_candidates
+    from autograder.viva.sheets import make_sheets
+
+    lab = Course.find(course).lab(name)
+    bank = require_bank(lab)
+    refuse_public_place(lab, out)
+    candidates = read_candidates(lab, results, roster)
+    sandbox = sandbox_for(lab, "none" if unconfined else "landlock", *filter(None, [results, out]))
+    sheets = make_sheets(lab, candidates, sandbox, sitting, jobs or cores())
+    index = write_folder(lab, bank, sheets, out, sitting)
+    click.echo(f"Wrote viva sheets for {len(sheets)} student{'s' * (len(sheets) != 1)}.")
+    if len(sheets) > 1 and len(bank.questions) <= 3:
+        click.echo("The bank is so small that everyone gets the same spoken questions.")
+    click.echo(f"Open {index}")

@@ -1,0 +1,151 @@
+"""Questions on a student's own work: lines of it, what it returns, and its known mistakes."""
+
+import re
+from collections.abc import Container
+from dataclasses import replace
+from itertools import count
+
+from autograder.checks.call import Call
+from autograder.checks.example import Example
+from autograder.checks.story import tell
+from autograder.checks.student import Student
+from autograder.course.course import Lab
+from autograder.grading.answer_key import AnswerKey
+from autograder.grading.probes import examples
+from autograder.grading.setup import work_for
+from autograder.records.result import Result
+from autograder.reports.wording import OUTCOMES
+from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.program import Program
+from autograder.viva.bank import Bank, CodeQuestion
+from autograder.viva.deal import Hand
+from autograder.viva.items import Item, Key, Shown, key_of
+from autograder.viva.quotes import Source, clipped
+
+#: A function is called only if each of its hidden tests ended in one of these ways.
+SAFE_TO_CALL = {"passed", "wrong", "raised"}
+MOST_CALL_CHARACTERS = 600
+MOST_VALUE_CHARACTERS = 240
+
+
+def runnable_tasks(lab: Lab, result: Result) -> list[str]:
+    return [
+        name
+        for name, task in result.tasks.items()
+        if name in lab.marks and {task.outcome, *(c.outcome for c in task.checks)} <= SAFE_TO_CALL
+    ]
+
+
+def code_item(lab: Lab, bank: Bank, hand: Hand, result: Result) -> Item | None:
+    """One of the bank's questions if the student has a line for it, else a general one."""
+    source = Source(result.submission.source, list(lab.marks))
+    tasks = [task for task in lab.marks if task in result.tasks]
+    general = [_general_question(task) for task in tasks]
+    questions = [question for question in bank.code if question.task in tasks] + general
+    while question := hand.take(questions, lambda q: (q in general,)):
+        if quote := source.quote(question.task, question.find):
+            break
+    else:
+        return None
+
+    marked = result.tasks[question.task]
+    state = f"{marked.score:g} of {marked.max_score:g} ({OUTCOMES[marked.outcome].label.lower()})"
+    place = f"`{clipped(quote.function, 40)}`"
+    if quote.function != question.task:
+        place += f", which your `{question.task}` uses"
+    ask = f"This is from your {place}. {question.ask.replace('{line}', str(quote.line))}"
+    key = key_of(question, [(f"`{question.task}` scored", state)])
+    return Item(question.id, question.task, "own code", Shown(ask, quote=quote.lines), key)
+
+
+def _general_question(task: str) -> CodeQuestion:
+    return CodeQuestion(
+        id=f"explain/{task}",
+        task=task,
+        ask="What is line {line} for, and what would go wrong without it?",
+        answer="Judge it from the lines shown. Their author can say what each name holds, and "
+        "which rule of the task the line carries out.",
+        points=["Says what the names hold", "Ties the line to the task", "Foresees the change"],
+        wrong="Reads the line aloud, word by word, without saying why it is there.",
+        follow_up="Give me a tiny input on which that line matters.",
+    )
+
+
+def choose_call(
+    key: AnswerKey, bank: Bank, hand: Hand, tasks: list[str], avoid: Container[tuple[str, ...]]
+) -> tuple[Call, str]:
+    """A call that can be followed by hand, and its picture: a computed question's, if one fits."""
+    kinds = [kind for kind in bank.computed if kind.task in tasks]
+    while kind := hand.take(kinds, lambda kind: (kind.task in hand.topics,)):
+        instance = kind.instance(hand.seed, avoid)
+        if kind.task and instance.args and key.tasks[kind.task].fair(*instance.args):
+            return Call(kind.task, instance.args), instance.picture
+    task = min(tasks, key=hand.lot)
+    return next(examples(key, task, count(hand.lot("example"))))[1], ""
+
+
+def run_item(key: AnswerKey, launcher: Launcher, result: Result, call: Call, picture: str) -> Item:
+    submission = result.submission
+    student = Student(key, key.lab.settings.limits.cpu_seconds, listen=False)
+    with Program(work_for(key.lab, submission.source, submission.helpers), launcher) as program:
+        student.become(program)
+        answer = student.answer(call)
+        example = tell(student, answer)
+
+    ask = f"Without running it: what does your `{call.task}` give here? Trace your own code."
+    return Item(
+        "",
+        call.task,
+        "own output",
+        Shown(ask, given=_call_text(example), picture=picture),
+        Key(
+            "That is a right answer." if answer.is_right() else f"That is wrong. {_why(example)}",
+            _values(example, with_valid=not answer.is_right()),
+            ["Predicts what the code gives", "Traces it in their own variables"],
+            "Recites the method from the handout, with no word of their own code.",
+            "Change one number in the input so that the result changes. Which, and why?",
+        ),
+    )
+
+
+def mistake_items(lab: Lab, result: Result) -> list[Item]:
+    """One for each. Only the first has room for its counterexample."""
+    items: list[Item] = []
+    for mistake in (mistake for mistake in result.mistakes if mistake.task in lab.marks):
+        shown = Shown(f"Your `{mistake.task}` lost marks. What is wrong, and how do you mend it?")
+        key = Key(
+            mistake.explanation,
+            [("Mistake", mistake.name)],
+            ["Names the cause", "Gives the fix"],
+            follow_up=mistake.hint,
+        )
+        task = result.tasks.get(mistake.task)
+        if task and task.example and task.mistake == mistake.id and not items:
+            ask = f"Your `{mistake.task}` goes wrong on this call. Why, and how do you mend it?"
+            shown = Shown(ask, given=_call_text(task.example))
+            key = replace(key, facts=key.facts + _values(task.example, with_valid=True))
+        items.append(Item(mistake.id, mistake.task, "own mistake", shown, key))
+    return items
+
+
+def _values(example: Example, with_valid: bool) -> list[tuple[str, str]]:
+    values = [("Their code gives", example.got), ("A valid answer", with_valid and example.valid)]
+    return [(label, _value_text(text)) for label, text in values if text]
+
+
+def _why(example: Example) -> str:
+    return clipped(" ".join(example.reason.split()), MOST_VALUE_CHARACTERS)
+
+
+def _value_text(text: str) -> str:
+    """A table keeps a few lines. Anything else is run together."""
+    lines = text.split("\n")
+    text = re.sub(r"\s*\n\s*", " ", text) if text.startswith("[") else "\n".join(lines[:6])
+    return clipped(text + "\n..." * ("\n" in text and len(lines) > 6), MOST_VALUE_CHARACTERS)
+
+
+def _call_text(example: Example) -> str:
+    """The code without its imports, and with each argument on one line."""
+    code = re.sub(r"(?m)^import .*\n", "", example.code).strip()
+    code = re.sub(r"(?<=[\[{])\n\s+|,?\n(?=[\]}])", "", code)
+    return clipped(re.sub(r"\n +", " ", code), MOST_CALL_CHARACTERS)

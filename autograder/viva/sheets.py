@@ -1,0 +1,102 @@
+"""Puts together each student's questions, on all cores."""
+
+import math
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from autograder.course.course import Course, Lab
+from autograder.grading.answer_key import AnswerKey
+from autograder.grading.pool import process_pool
+from autograder.grading.setup import prove
+from autograder.records.result import Result
+from autograder.records.submission import Status
+from autograder.reports.wording import STATUSES
+from autograder.sandbox.launcher import Launcher, Sandbox
+from autograder.viva import own_work
+from autograder.viva.bank import read_bank
+from autograder.viva.deal import Hand
+from autograder.viva.items import Item, computed_item, spoken_item
+from autograder.viva.people import Candidate
+from autograder.viva.practice_file import practised
+
+#: Starting a process and its workers' parent costs about as much as this many sheets.
+SHEETS_PER_PROCESS = 25
+
+
+@dataclass(frozen=True)
+class Sheet:
+    student: str
+    name: str
+    items: list[Item]
+    #: How their code fared, and what else the examiner should know.
+    standing: str
+    warnings: list[str]
+
+
+def make_sheets(
+    lab: Lab, candidates: list[Candidate], sandbox: Sandbox, sitting: int, jobs: int
+) -> list[Sheet]:
+    count = min(jobs, math.ceil(len(candidates) / SHEETS_PER_PROCESS))
+    # A lab that has loaded its master cannot be pickled, so each process finds it again.
+    make = partial(_make_share, lab.course.root, lab.folder, sandbox, sitting)
+    if count <= 1:
+        return make(candidates)
+    with process_pool(count) as pool:
+        shares = pool.map(make, [candidates[first::count] for first in range(count)])
+        made = {sheet.student: sheet for share in shares for sheet in share}
+    return [made[candidate.student] for candidate in candidates]
+
+
+def _make_share(
+    root: Path, folder: str, sandbox: Sandbox, sitting: int, candidates: list[Candidate]
+) -> list[Sheet]:
+    lab = Lab(Course(root), folder)
+    with ExitStack() as stack:
+        runs_code = any(c.result and own_work.runnable_tasks(lab, c.result) for c in candidates)
+        launcher = stack.enter_context(sandbox.launcher()) if runs_code else None
+        examiner = Examiner(lab, launcher)
+        return [examiner.sheet(candidate, sitting) for candidate in candidates]
+
+
+class Examiner:
+    def __init__(self, lab: Lab, launcher: Launcher | None) -> None:
+        self.lab, self.launcher, self.bank = lab, launcher, read_bank(lab)
+        self.practised = practised(self.bank)
+        if launcher:
+            self.key = AnswerKey(lab)
+            prove(lab, launcher)
+
+    def sheet(self, candidate: Candidate, sitting: int) -> Sheet:
+        """An easy question opens. The bank's share is dealt first, so a regrade leaves it alone."""
+        hand, result = Hand.of(self.lab, candidate.student, sitting), candidate.result
+        spoken = [spoken_item(question) for question in hand.spoken(self.bank)]
+        problem = self._problem(hand, easy=False)
+        own = self._own_work(hand, result) if result else []
+        easier = [] if own else self._problem(hand, easy=True)
+        items = [*spoken[:1], *easier, *problem, *own, *spoken[1:]]
+        warnings = list(dict.fromkeys(flag.message for flag in result.flags)) if result else []
+        return Sheet(candidate.student, candidate.name, items, _standing(result), warnings)
+
+    def _problem(self, hand: Hand, easy: bool) -> list[Item]:
+        kind = hand.computed(self.bank, easy)
+        return [computed_item(kind, kind.instance(hand.seed, self.practised))] if kind else []
+
+    def _own_work(self, hand: Hand, result: Result) -> list[Item]:
+        items = []
+        if quoted := own_work.code_item(self.lab, self.bank, hand, result):
+            items.append(quoted)
+            hand.topics.add(quoted.topic)
+        if self.launcher and (tasks := own_work.runnable_tasks(self.lab, result)):
+            call, picture = own_work.choose_call(self.key, self.bank, hand, tasks, self.practised)
+            items.append(own_work.run_item(self.key, self.launcher, result, call, picture))
+        return items + own_work.mistake_items(self.lab, result)
+
+
+def _standing(result: Result | None) -> str:
+    if result is None:
+        return ""
+    if result.status != Status.GRADED or result.score is None:
+        return f"Code not marked: {STATUSES[result.status].label.lower()}"
+    return f"Code: {result.score:g} of {result.max_score:g}"
