@@ -5,22 +5,21 @@ import sys
 
 import pytest
 
+from autograder.course.course import Course
+from autograder.course.stub import make_stub
 from autograder.records.store import Store
 from autograder.reports.similarity import find_similar, save_baseline
 from tests.labs.solutions import HERE, correct
 from tests.reports.classes import graded, page, read_rows, stored, type_marks
 from tests.reports.solutions import disguised
 
-ROOT = HERE.parents[1]
 LABS = sorted({file.parents[1].name for file in HERE.glob("*/correct/*.py")})
 
 
 @pytest.mark.parametrize("lab", LABS)
 def test_among_independent_solutions_only_the_copy_stands_out(tmp_path, lab):
-    stub, master = (
-        next(ROOT.glob(f"{folder}/*_{lab}/{lab}.py")).read_text(encoding="utf-8")
-        for folder in ("assignments", "solutions")
-    )
+    course_lab = Course.builtin().lab(lab)
+    stub, master = make_stub(course_lab), course_lab.master_source
     store = stored(tmp_path)
     save_baseline(store, stub, master)
     sources = correct(lab)
