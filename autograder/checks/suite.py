@@ -1,6 +1,7 @@
 """A pytest file that is collected once and then run on any number of submissions."""
 
 import hashlib
+import inspect
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -46,7 +47,7 @@ class Check:
     task: str
     #: Its share of the task's marks, against the task's other checks.
     points: float
-    item: pytest.Item
+    item: pytest.Function
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Suite:
         self.bench = bench
         self.checks: list[Check] = []
         self._errors: list[BaseException] = []
+        self._fixtures_set_up: list[pytest.FixtureDef[Any]] = []
+        self._lasting_arguments: dict[pytest.Function, dict[str, object]] = {}
 
     @classmethod
     @contextmanager
@@ -113,8 +116,16 @@ class Suite:
     def run(self, check: Check) -> Verdict:
         """Anything but a failed assertion is a fault of the test's own, and is raised."""
         self._errors.clear()
-        # With the module as the next item, its fixtures last from one student to the next.
-        check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=check.item.parent)
+        self.bench.student.answers.clear()
+        if check.item in self._lasting_arguments:
+            try:
+                check.item.obj(**self._lasting_arguments[check.item])
+            except (Exception, pytest.fail.Exception, pytest.skip.Exception) as raised:
+                self._errors.append(raised)
+        else:
+            self._fixtures_set_up.clear()
+            # With the module as the next item, its fixtures last from one student to the next.
+            check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=check.item.parent)
         answers = list(self.bench.student.answers)
         if not self._errors:
             return Verdict(True, answers)
@@ -125,8 +136,21 @@ class Suite:
             raise error
         raise RuntimeError(f"{check.item.name} stopped without judging an answer") from error
 
-    def pytest_runtest_setup(self) -> None:
-        self.bench.student.answers.clear()
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> None:
+        self._fixtures_set_up.append(fixturedef)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> None:
+        """A test whose fixtures all outlive it can be called directly from now on."""
+        values = pyfuncitem.funcargs
+        given = pyfuncitem.callspec.params if hasattr(pyfuncitem, "callspec") else {}
+        if "request" not in (names := inspect.signature(pyfuncitem.obj).parameters) and all(
+            (fixture.scope in ("module", "session") and not fixture.params)
+            or values.get(fixture.argname) is given.get(fixture.argname, fixture)
+            for fixture in self._fixtures_set_up
+        ):
+            self._lasting_arguments[pyfuncitem] = {n: values[n] for n in names if n in values}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Any:

@@ -32,6 +32,12 @@ def fewer_rows(*args: Any) -> Iterator[Args]:
         chunk //= 2
 
 
+def fewer_columns(X: np.ndarray, *others: Any) -> Iterator[Args]:
+    """The points in fewer dimensions, down to the two that a picture can show."""
+    for column in range(X.shape[1]) if X.shape[1] > 2 else ():
+        yield np.delete(X, column, axis=1), *others
+
+
 def rounder(*args: Any) -> Iterator[Args]:
     """The arguments with fewer digits: in all of them at once, or else in one."""
     for digits in range(4):

@@ -7,7 +7,7 @@ import numpy as np
 
 from autograder.checks.forms import Args, Fault
 from autograder.clustering.forms import Labels
-from autograder.course.task import Task, beside, smaller
+from autograder.course.task import Task, beside, fewer_columns, smaller
 
 master = beside(__file__, "dbscan.py")
 clouds = beside(__file__, "../clouds.py")
@@ -85,25 +85,33 @@ def points_and_grid(rng: np.random.Generator) -> Args:
     return few_points(rng), eps_values, sorted(rng.choice([1, 2, 3, 4], 2, replace=False).tolist())
 
 
+def plainer(X: np.ndarray, *setting: object) -> Iterator[Args]:
+    yield from fewer_columns(X, *setting)
+    yield from smaller(X, *setting)
+
+
 def smaller_grid(X: np.ndarray, eps_values: list[float], counts: list[int]) -> Iterator[Args]:
     if len(eps_values) > 1:
         yield from ((X, [eps], counts) for eps in eps_values)
     if len(counts) > 1:
         yield from ((X, eps_values, [count]) for count in counts)
-    yield from smaller(X, eps_values, counts)
+    yield from plainer(X, eps_values, counts)
 
 
 TASKS = {
-    "neighbours": Task(points_and_eps, fair=clear_of_rounding),
-    "point_kinds": Task(points_and_setting, fair=clear_of_rounding),
+    "neighbours": Task(points_and_eps, fair=clear_of_rounding, simpler=plainer),
+    "point_kinds": Task(points_and_setting, fair=clear_of_rounding, simpler=plainer),
     "dbscan": Task(
         two_groups_and_a_bridge,
         fair=clear_of_rounding,
+        simpler=plainer,
         every_answer=every_labelling,
         verify=verify_labels,
         facts=kinds,
     ),
-    "k_distances": Task(points_and_rank, fair=lambda X, min_points: 1 <= min_points <= len(X)),
+    "k_distances": Task(
+        points_and_rank, fair=lambda X, min_points: 1 <= min_points <= len(X), simpler=plainer
+    ),
     "parameter_grid": Task(
         points_and_grid,
         fair=lambda X, eps_values, _: all(clear_of_rounding(X, eps) for eps in eps_values),
