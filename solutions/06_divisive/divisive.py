@@ -69,8 +69,9 @@ def split_by_tree(X: np.ndarray, k: int) -> list[int]:
     """
     ### BEGIN SOLUTION
     shortest_first = sorted(spanning_tree(X), key=lambda edge: edge[2])
+    kept = shortest_first[: len(shortest_first) - (k - 1)]
     labels = np.arange(len(X))
-    for i, j, _ in shortest_first[: len(X) - k]:
+    for i, j, _ in kept:
         labels[labels == labels[j]] = labels[i]
     return labels.tolist()
     ### END SOLUTION
@@ -99,7 +100,8 @@ def ward_split(X: np.ndarray) -> list[int]:
     direction = directions[:, -1]
     # Libraries differ in the sign that they choose, so fix one.
     scores = centred @ direction * np.sign(direction[first_largest(np.abs(direction))])
-    labels = (scores > np.median(scores)).astype(int)
+    ranks = scores.argsort(kind="stable").argsort()
+    labels = (ranks > np.median(ranks)).astype(int)
 
     while True:
         means = np.array([X[labels == cluster].mean(axis=0) for cluster in (0, 1)])

@@ -1,0 +1,85 @@
+"""What each task returns, and how a wrong answer is drawn."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.forms import Args, Fault, Misfit, Number, WholeNumbers, close, count
+from autograder.checks.judge import Mismatch
+from autograder.clustering import diagrams
+from autograder.clustering.forms import NOISE, Labels
+
+
+class Ratio(Number):
+    """Dividing by a small spread magnifies rounding, so five digits have to agree, not six."""
+
+    def faults(self, got: float, valid: float, args: Args) -> Iterator[Fault]:
+        if not close(got, valid, 20 * abs(valid)):
+            yield from super().faults(got, valid, args)
+
+
+class Runts(WholeNumbers):
+    """A fault's aspect is "order" or "values"."""
+
+    def read(self, value: Any, args: Args) -> list[int]:
+        runts = super().read(value, args)
+        if len(runts) != len(args[0]):
+            raise Misfit(
+                f"It has {count(len(runts), 'item')}, but Z has {count(len(args[0]), 'merge')}."
+            )
+        return runts
+
+
+def draw_means(wrong: Mismatch) -> list[str]:
+    A, B = wrong.args
+    return [
+        diagrams.scatter(
+            np.vstack([A, B]),
+            title="The rows of A, then of B, and their means",
+            labels=[0] * len(A) + [1] * len(B),
+            centres=[A.mean(axis=0), B.mean(axis=0)],
+        )
+    ]
+
+
+def draw_runt(wrong: Mismatch) -> list[str]:
+    (Z,), step = wrong.args, wrong.fault.rows[0]
+    title = f"The smaller child of merge {step} has {count(wrong.valid[step], 'row')}"
+    return [diagrams.dendrogram(Z, title=title, marked_node=len(Z) + 1 + step, show_heights=False)]
+
+
+def draw_pruned(wrong: Mismatch) -> list[str]:
+    Z, min_size = wrong.args
+    return [
+        diagrams.dendrogram(Z, title=title, labels=labels, wrong=marked, show_heights=False)
+        for title, labels, marked in (
+            ("Your labels", wrong.got, wrong.fault.rows),
+            (f"The right labels for min_size {min_size}", wrong.valid, ()),
+        )
+    ]
+
+
+def draw_assigned(wrong: Mismatch) -> list[str]:
+    X, labels = wrong.args
+    links = [
+        (row, donor) for row, donor in enumerate(wrong.facts["donors"]) if labels[row] == NOISE
+    ]
+    return [
+        diagrams.scatter(X, title="Your labels", labels=wrong.got, wrong=wrong.fault.rows),
+        diagrams.scatter(X, title="A valid answer", labels=wrong.valid, edges=links),
+    ]
+
+
+FORMS = {
+    "separation": Ratio(),
+    "runt_sizes": Runts(),
+    "prune": Labels(noise=True, rows=lambda args: len(args[0]) + 1),
+    "assign_rest": Labels(noise=True),
+}
+PICTURES = {
+    "separation": draw_means,
+    "runt_sizes": draw_runt,
+    "prune": draw_pruned,
+    "assign_rest": draw_assigned,
+}

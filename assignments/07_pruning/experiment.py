@@ -1,0 +1,99 @@
+"""Runs your functions on the course's tables: `python experiment.py`.
+
+The trees and their cuts come ready made, so nothing here needs your earlier labs.
+"""
+
+from collections import Counter
+
+import numpy as np
+import pruning as mine
+
+from autograder.checks.experiment import Experiment
+from autograder.clustering import plots
+from autograder.clustering.forms import renumbered
+
+lab = Experiment(__file__)
+
+# Change these two, and run the experiment again.
+MIN_SIZE_FOR_SHAPES = 15
+MIN_SIZE_FOR_TABLES = 5
+
+
+def tidy(labels) -> np.ndarray:
+    """The same clusters, numbered from 0."""
+    return np.array(renumbered([int(label) for label in labels]))
+
+
+def sizes(labels) -> list[int]:
+    return [size for label, size in Counter(labels).most_common() if label != -1]
+
+
+def cut_and_pruned(given: dict, min_size: int) -> dict[str, np.ndarray]:
+    """Three clusterings from one single-linkage tree."""
+    pruned = tidy(mine.prune(np.array(given["Z"]), min_size))
+    return {
+        f"cut at k = {given['k']}": tidy(given["cut"]),
+        f"prune, min_size = {min_size}": pruned,
+        "then assign_rest": tidy(mine.assign_rest(np.array(given["X"]), pruned.copy())),
+    }
+
+
+@lab.part("Does a cut at 2 mean that there are two groups?")
+def halves() -> None:
+    figure, axes = plots.panels(len(lab.data["halved"]), "Each tree is cut at k = 2")
+    for ax, (name, given) in zip(axes, lab.data["halved"].items(), strict=True):
+        X, labels = np.array(given["X"]), tidy(given["cut"])
+        separation = np.asarray(mine.separation(X[labels == 0], X[labels == 1])).item()
+        plots.draw_points(ax, X, labels, f"{name}: separation {separation:.2f}")
+        ax.set_aspect("equal", adjustable="datalim")
+        print(f"{name}: sizes {sizes(labels)}, separation {separation:.2f}")
+    print("\nOne group cut in half gives about 2.65 if it is Gaussian, and 3.46 if it is uniform.")
+    lab.save(figure, "halves")
+
+
+@lab.part("Which splits are real?")
+def runts() -> None:
+    figure, axes = plots.panels(len(lab.data["shapes"]), "The largest runts of single linkage")
+    for ax, (name, given) in zip(axes, lab.data["shapes"].items(), strict=True):
+        largest = sorted(map(int, mine.runt_sizes(np.array(given["Z"]))), reverse=True)[:12]
+        plots.draw_curve(ax, largest, name, "merges, sorted", "runt size", MIN_SIZE_FOR_SHAPES)
+        ax.set_ylim(0, 55)
+        print(f"{name}: {largest}")
+    lab.save(figure, "runts")
+
+
+@lab.part("What does pruning mend, and what does it not?")
+def shapes() -> None:
+    figure, axes = plots.panels(3 * len(lab.data["shapes"]))
+    for name, given in lab.data["shapes"].items():
+        for method, labels in cut_and_pruned(given, MIN_SIZE_FOR_SHAPES).items():
+            ax = axes.pop(0)
+            plots.draw_points(ax, given["X"], labels, f"{name}: {method}")
+            ax.set_aspect("equal", adjustable="datalim")
+            print(f"{name}, {method}: sizes {sizes(labels)}")
+        print()
+    lab.save(figure, "shapes")
+
+
+@lab.part("How many groups do the tables hold?")
+def tables() -> None:
+    for table in lab.tables.values():
+        given = lab.data["tables"][table.name]
+        cut, pruned, assigned = cut_and_pruned(given, MIN_SIZE_FOR_TABLES).values()
+        figure, (left, right) = plots.panels(2, f"{table.name}, min_size = {MIN_SIZE_FOR_TABLES}")
+        plots.draw_tree(left, given["Z"], "single linkage, pruned", labels=pruned)
+        plots.draw_points(right, table.raw, pruned, "pruned rows are crosses", names=table.columns)
+
+        members = table.frame[table.columns].groupby(assigned)
+        means = members.mean().round(1)
+        means.index = [f"mean of {size}" for size in members.size()]
+        print(f"{table.name}: a cut at 2 gives sizes {sizes(cut)}. Pruning and assigning gives")
+        print(f"{means}\n")
+        if -1 in pruned:
+            print(f"{table.name}: the pruned rows\n{table.frame[pruned == -1]}\n")
+        lab.save(figure, f"pruned_{table.name}")
+        print()
+
+
+if __name__ == "__main__":
+    lab.run()
