@@ -52,7 +52,7 @@ def no_landlock(public):
     if is_open_to_all(stdlib / "os.py"):
         return {"without": NO_LANDLOCK}
     copy = public / "python" / stdlib.relative_to(sys.base_prefix)
-    unused = shutil.ignore_patterns("site-packages", "test", "config-*", "*.opt-?.pyc", "idlelib")
+    unused = shutil.ignore_patterns("site-packages", "test", "config-*", "__pycache__", "idlelib")
     shutil.copytree(stdlib, copy, ignore=unused)
     return {"without": NO_LANDLOCK, "PYTHONHOME": str(public / "python")}
 

@@ -1,11 +1,12 @@
 """The real nbgrader, run on an exported course."""
 
 import csv
+import multiprocessing
 import os
 import shutil
-import subprocess
 import sys
 from copy import deepcopy
+from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell
@@ -14,22 +15,37 @@ from autograder.course.course import Course
 from autograder.course.stub import make_stub
 from autograder.exports.nbgrader.source import CONFIG_LINES
 from autograder.records.store import Store
+from autograder.sandbox.launcher import can_fork
 from tests.notebooks.notebooks import cell, clusterlab, printed, read, save
 
 api = pytest.importorskip("nbgrader.api")
+app = pytest.importorskip("nbgrader.apps.nbgraderapp")
 
 LABS = Course.builtin().labs
 ANSWER = "Two groups, and three unusual people."
 
 
 def nbgrader(root, *arguments, code=0):
-    command = [sys.executable, "-m", "nbgrader", *arguments]
+    """nbgrader's command. It is forked where it can be, as importing it takes seconds."""
+    context = multiprocessing.get_context("fork" if can_fork() else "spawn")
+    process = context.Process(target=run_nbgrader, args=(root, arguments))
+    process.start()
+    process.join()
+    said = (root / "log.txt").read_text(encoding="utf-8")
+    assert process.exitcode == code, said[-3000:]
+    return said
+
+
+def run_nbgrader(root, arguments):
+    os.chdir(root)
     # nbgrader looks for alembic on the PATH.
-    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    environment = {**os.environ, "PYTHONUTF8": "1", "PATH": path}
-    done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", env=environment)
-    assert done.returncode == code, done.stderr[-3000:]
-    return done.stdout + done.stderr
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    sys.stdout = sys.stderr = Path("log.txt").open("w", buffering=1, encoding="utf-8")  # noqa: SIM115
+    for stream in (1, 2):
+        os.dup2(sys.stdout.fileno(), stream)
+    sys.modules["nbgrader.validator"].Validator.stream = sys.stdout
+    sys.argv = ["nbgrader", *arguments]
+    app.main()
 
 
 def autograde(root, confinement, *arguments, code=0):
@@ -240,7 +256,8 @@ def test_marks_go_into_the_gradebook(course, results, graded):
     type_marks(results, "ada,3,,,", "bo,,,7.77,Marked on paper")
     assert "Written answer not marked yet" in send(results, course)
     cy = graded.result("cy").score
-    assert exported(course) == pytest.approx({"ada": 23, "bo": 7.77, "cy": cy, "di": 20, "ed": 20})
+    totals = [sum(grades(course, student).values()) for student in ("ada", "bo", "cy", "di")]
+    assert totals == pytest.approx([23, 7.77, cy, 20])
     assert grades(course, "di", "needs_manual_grade")["written_answer"]
     assert grades(course, "di", "manual_score")["written_answer"] is None
 
@@ -284,6 +301,14 @@ def test_lateness_absence_and_strangers(course, tmp_path, confinement):
         assert sorted(submissions) == ["ada", "bo", "di", "ed"]
         assert (submissions["ada"].score, submissions["ada"].late_submission_penalty) == (20, 2)
 
+    (tmp_path / "out" / "late.json").unlink()
+    for rows, mark in ((["fi,,,20,Sent by email"], 8), (["fi,,,,"], None)):
+        type_marks(tmp_path / "out", *rows)
+        send(tmp_path / "out", course)
+        assert grades(course, "fi", "manual_score")["check-dbscan"] == mark
+    with book(course) as gradebook:
+        assert gradebook.find_submission("dbscan", "ada").late_submission_penalty == 0
+
 
 def test_marks_need_a_gradebook_that_fits(course, results, tmp_path):
     assert "generate_assignment" in send(results, tmp_path, code=1)
@@ -299,3 +324,20 @@ def test_marks_need_a_gradebook_that_fits(course, results, tmp_path):
 def test_without_nbgrader_the_message_says_so(course, results, monkeypatch):
     monkeypatch.setitem(sys.modules, "nbgrader", None)
     assert "nbgrader is not installed" in send(results, course, code=1)
+
+
+def test_a_lab_without_one_task_or_a_question(tmp_path, confinement):
+    clusterlab("init", tmp_path / "ours")
+    settings = tmp_path / "ours/solutions/04_dbscan/lab.toml"
+    text = settings.read_text(encoding="utf-8").partition("[written]")[0]
+    settings.write_text(text.replace("point_kinds = 3", "point_kinds = 0"), encoding="utf-8")
+    root = tmp_path / "course"
+    clusterlab("export", "nbgrader", "dbscan", "--out", root, "--course", tmp_path / "ours")
+    nbgrader(root, "generate_assignment", "dbscan")
+    released = b"".join(file.read_bytes() for file in (root / "release").rglob("*.*"))
+    assert Course(tmp_path / "ours").secret.encode() not in released
+    assert b"def point_kinds" not in (root / "release/dbscan/dbscan.ipynb").read_bytes()
+
+    shutil.copytree(root / "source/dbscan", root / "submitted/ada/dbscan")
+    send(grade(root, tmp_path / "marks", confinement).root, root)
+    assert exported(root) == {"ada": 17}

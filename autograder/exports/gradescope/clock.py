@@ -24,7 +24,8 @@ def until(deadline: float) -> Iterator[None]:
     if (left := deadline - time.monotonic()) <= 0:
         raise OutOfTime
     signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, left)
+    # It rings again each second, in case something swallows the exception.
+    signal.setitimer(signal.ITIMER_REAL, left, 1)
     try:
         yield
     finally:

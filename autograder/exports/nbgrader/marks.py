@@ -30,7 +30,8 @@ from autograder.records.store import Store
 from autograder.reports.wording import STATUSES
 
 RECORD = "nbgrader.json"
-#: By student, then by cell.
+LATE = "late penalty"
+#: By student, then by cell or LATE.
 Typed = dict[str, dict[str, float]]
 
 
@@ -103,7 +104,9 @@ def _write(
         if entry.automatic is None:
             heading = "No mark, so nothing was written; `nbgrader export` shows a gap as 0"
             transfer.remarks[heading].append(f"{student}: {STATUSES[entry.result.status].label}")
-            continue
+            # An override that was written earlier has to be taken back.
+            if not typed.get(student):
+                continue
         if not handed_in and student not in enrolled:
             transfer.remarks["Left out, as the course has no student with this id"].append(student)
             continue
@@ -114,7 +117,7 @@ def _write(
         notebook = book.find_submission_notebook(lab, lab, student)
         typed[student] = _mark(notebook, scheme, entry, typed.get(student, {}), overwrite, transfer)
         book.db.commit()
-        transfer.written += 1
+        transfer.written += entry.automatic is not None
     return transfer
 
 
@@ -150,10 +153,13 @@ def _mark(
         if name in manual:
             ours[name] = manual[name]
 
-    if entry.lateness or entry.override is not None:
-        assert entry.automatic is not None
-        lost = (result.score or 0) - entry.automatic if entry.override is None else 0
-        notebook.late_submission_penalty = round(lost, 2) or None
+    lost = round((result.score or 0) - (entry.automatic or 0), 2) if entry.override is None else 0
+    # A penalty that nbgrader worked out stands, unless we have a say of our own.
+    was_ours = notebook.late_submission_penalty == earlier.get(LATE)
+    if lost or was_ours or entry.override is not None:
+        notebook.late_submission_penalty = lost or None
+    if lost:
+        ours[LATE] = lost
     if entry.lateness and entry.lateness.needs_attention:
         heading = "No late penalty applied, as the time of handing in is unknown"
         transfer.remarks[heading].append(result.student)
