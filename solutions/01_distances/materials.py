@@ -15,7 +15,10 @@ MOST_ROWS = 200
 
 def materials(lab: Lab, tables: dict[str, Dataset]) -> Materials:
     master = lab.master
-    views = {"Raw: age across, salary up": WORKED, "After min-max": master.min_max(WORKED)}
+    views = {
+        "The closest pair, raw": WORKED,
+        "The closest pair after min-max": master.min_max(WORKED),
+    }
     worked = side_by_side(
         *(
             scatter(X, title=title, edges=[master.closest_pair(master.distance_matrix(X))])

@@ -99,7 +99,9 @@ def rows_and_train(rng: np.random.Generator) -> Args:
 def smaller_arrays(*arrays: np.ndarray) -> Iterator[Args]:
     for place, array in enumerate(arrays):
         for (shorter,) in fewer_rows(array):
-            yield (*arrays[:place], shorter, *arrays[place + 1 :])
+            # With one row to measure by, every column is constant, which would explain little.
+            if len(shorter) > 1 or array is not arrays[-1]:
+                yield (*arrays[:place], shorter, *arrays[place + 1 :])
     for column in range(arrays[0].shape[1]):
         yield tuple(np.delete(array, column, axis=1) for array in arrays)
     yield from rounder(*arrays)
@@ -127,6 +129,6 @@ TASKS = {
     "numeric_columns": Task(small_table, fair=lambda table: len(table) > 0, simpler=smaller_table),
     "min_max": Task(rows_to_scale, fair=clear_of_rounding, simpler=smaller_arrays),
     "z_scores": Task(rows_and_train, fair=clear_of_rounding, simpler=smaller_arrays),
-    "distance_matrix": Task(few_points, fair=lambda X: X.size > 0),
+    "distance_matrix": Task(few_points, fair=lambda X: X.size > 0, simpler=smaller_arrays),
     "closest_pair": Task(small_matrix, fair=has_a_clear_winner, simpler=smaller_matrix),
 }

@@ -29,7 +29,7 @@ def mixed(draw):
     """Words and numbers, with the names in neither alphabetical order nor its reverse."""
     rng = draw("mixed")
     made = []
-    for rows, kinds in ((8, "wtfw"), (12, "tfwtfwt")):
+    for rows, kinds in ((8, "wtfw"), (12, "tfttwftt")):
         columns = tasks.mixed_table(rng, rows, kinds).columns
         first, *middle, last = sorted(columns)
         names = [*middle[:-1], last, first, middle[-1]]
@@ -78,8 +78,16 @@ def extremes(draw):
         in_odd_units(rng, 5, 1),
         clouds.with_repeats(rng, clouds.lattice(rng, 5, side=4) - 2, repeats=3),
         in_odd_units(rng, 2, 2) * [1e5, 0.4],
-        in_odd_units(rng, 24, 12),
+        in_odd_units(rng, 6, 12),
     ]
+
+
+@task("numeric_columns", points=2)
+def test_words_left_out(student, mixed):
+    """It finds numeric columns, and leaves the words out."""
+    for table in mixed:
+        answer = student.numeric_columns(table)
+        assert answer.is_right("extra") and answer.value
 
 
 @task("numeric_columns", points=2)
@@ -170,7 +178,7 @@ def constant_in_train(draw, with_constants):
 @pytest.fixture(scope="module")
 def extreme_trains(draw, extremes):
     rng = draw("extreme trains")
-    rows = (2, 1, 3, 1, 30)
+    rows = (2, 1, 3, 1, 7)
     return [(strangers(rng, train, n), train) for train, n in zip(extremes, rows, strict=True)]
 
 
@@ -189,13 +197,20 @@ def test_z_centred(student, new_rows):
 
 
 @task("z_scores", points=2)
+def test_z_in_proportion(student, generated):
+    """Each column is measured in its own standard deviations, of either kind."""
+    for X in generated:
+        assert student.z_scores(X, X.copy()).is_right("proportion")
+
+
+@task("z_scores")
 def test_z_own_rows(student, generated):
     """An array that is scaled by itself, with the population standard deviation."""
     for X in generated:
         assert student.z_scores(X, X.copy()).is_right()
 
 
-@task("z_scores", points=2)
+@task("z_scores")
 def test_z_new_rows(student, new_rows):
     """New rows are scaled by train's mean and deviation."""
     for X, train in new_rows:
@@ -236,7 +251,7 @@ def many_columns(draw):
     return [clouds.blobs(rng, 4, 4), clouds.blobs(rng, 3, 7, 1000.0), clouds.blobs(rng, 8, 3, 1e-4)]
 
 
-@task("distance_matrix")
+@task("distance_matrix", points=4)
 def test_distances_ranked(student, points):
     """Nearer rows get smaller numbers."""
     for X in points:
@@ -267,7 +282,7 @@ def test_distances_extremes(student, extremes):
 @task("distance_matrix", points=2)
 def test_distances_tables(student, points, raw_tables):
     """The whole matrix, for the course's tables."""
-    for X in (points[0], *raw_tables):
+    for X in (points[0], *(table[:22] for table in raw_tables)):
         assert student.distance_matrix(X).is_right()
 
 

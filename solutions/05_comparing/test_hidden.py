@@ -92,7 +92,7 @@ def test_tighter_is_smaller(student, tight_to_loose):
     assert 0 < tight < astray < mixed
 
 
-@task("within_sum", points=2)
+@task("within_sum", points=5)
 def test_sums_in_proportion(student, tight_to_loose, true_sums):
     """The squared distances to each cluster's mean, whatever the total is divided by."""
     assert in_proportion([student.within_sum(*args) for args in tight_to_loose], true_sums)
@@ -199,13 +199,13 @@ def test_nearer_is_smaller(student, near_to_far):
     assert 0 < near < middling < far
 
 
-@task("pair_disagreement", points=2)
+@task("pair_disagreement", points=5)
 def test_pairs_in_proportion(student, near_to_far, true_shares):
     """The pairs on which they disagree, whatever the count is divided by."""
     assert in_proportion([student.pair_disagreement(*args) for args in near_to_far], true_shares)
 
 
-@task("pair_disagreement", points=3)
+@task("pair_disagreement", points=2)
 def test_pairs_generated(student, unlike, lopsided):
     """The share of all pairs, with as many clusters on each side or not."""
     for a, b in (*unlike, lopsided[0], lopsided[2][::-1]):

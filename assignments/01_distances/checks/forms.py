@@ -55,7 +55,7 @@ def read_matrix(value: Any, rows: int, columns: int) -> np.ndarray:
 
 
 class Scaled(Form):
-    """A fault's aspect is "values", "constant" (those columns) or "sign" (in the others)."""
+    """A fault's aspect is "values" or "constant", or else "sign" or "proportion"."""
 
     def read(self, value: Any, args: Args) -> np.ndarray:
         return read_matrix(value, *args[0].shape)
@@ -78,6 +78,11 @@ class Scaled(Form):
             yield Fault("A constant column is not all 0.", "constant")
         if (wrong & ~constant & (np.sign(got) != np.sign(valid)) & (np.abs(valid) > 1e-6)).any():
             yield Fault("A value is on the wrong side of 0.", "sign")
+        given, true = got[:, ~constant], valid[:, ~constant]
+        with np.errstate(all="ignore"):
+            factor = np.abs(true).sum() / np.abs(given).sum()
+            if not close(given * factor, true, scale=10).all():
+                yield Fault("The values are not off by one common factor.", "proportion")
 
 
 class Distances(Form):

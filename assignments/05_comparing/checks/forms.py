@@ -49,7 +49,7 @@ def draw_disputes(wrong: Mismatch) -> list[str]:
 def draw_matching(wrong: Mismatch) -> list[str]:
     """The table of shared rows, with a ring round each cell of a best matching."""
     ours, theirs = (sorted(set(labels.tolist())) for labels in wrong.args)
-    canvas = Canvas(f"Rows in common. A best matching leaves {wrong.valid:g} over")
+    canvas = Canvas(f"Rows in common: at best {wrong.valid:g} left over")
     wide, tall = 40, 28
     left, top = (WIDTH - wide * (len(theirs) - 1)) / 2 + wide / 2, canvas.top + 12
     for across, label in enumerate(theirs):
