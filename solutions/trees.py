@@ -62,7 +62,8 @@ class Forest:
 
     def after(self, a: int, b: int) -> Self:
         """A copy, with one more merge."""
-        other = copy.deepcopy(self)
+        other = copy.copy(self)
+        vars(other).update({name: copy.copy(value) for name, value in vars(self).items()})
         other.merge(a, b)
         return other
 
@@ -144,5 +145,7 @@ def smaller_trees(Z: np.ndarray, *rest: object) -> Iterator[tuple[object, ...]]:
     for leaf in reversed(range(len(Z) + 1)) if len(Z) > 1 else ():
         yield without_leaf(Z, leaf)[0], *rest
     for digits in range(4):
-        if not np.array_equal(heights := Z[:, 2].round(digits), Z[:, 2]):
+        heights = Z[:, 2].round(digits)
+        # A tree that has been rounded flat shows nothing.
+        if np.any(heights != Z[:, 2]) and np.count_nonzero(heights) == np.count_nonzero(Z[:, 2]):
             yield with_heights(Z, heights), *rest

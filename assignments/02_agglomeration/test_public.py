@@ -12,11 +12,11 @@ each_linkage = pytest.mark.parametrize(
     "linkage", ["single", "complete", "average", "centroid", "ward"]
 )
 
-# The examples that README.md works by hand.
+# The example that README.md works by hand.
+WORKED = np.array([[0], [2], [5], [9], [15]], dtype=float)
+# The six distances from A to B are 5, 5, 8, 8, 10 and 10.
 A = np.array([[0, 0], [0, 6]], dtype=float)
 B = np.array([[4, 3], [8, 0], [8, 6]], dtype=float)
-WORKED = np.array([[0], [2], [5], [9], [15]], dtype=float)
-
 SCATTERED = np.array([[9, 8], [0, 0], [4, 1], [1, 1], [7, 9], [5, 5]], dtype=float)
 
 

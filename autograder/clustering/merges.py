@@ -1,7 +1,6 @@
 """The form of a merge list: one row of (id, id, height, size) for each step."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,6 @@ import numpy as np
 from autograder.checks.forms import Args, Fault, Form, Misfit, close, count, number_array, reach
 from autograder.checks.judge import Mismatch
 from autograder.clustering import diagrams
-
-
-@dataclass(frozen=True)
-class MergeFault(Fault):
-    #: Of the valid merge lists, the one that this answer was compared with.
-    valid: Any = field(default=None, compare=False)
 
 
 class MergeList(Form):
@@ -53,7 +46,7 @@ class MergeList(Form):
             message = f"It lists {count(len(got), 'merge')}, but {n} rows need {n - 1}."
             found.append((steps, "count" if abs(len(got) - len(valid)) == 1 else None, message))
         for step, part, message in sorted(found, key=lambda fault: fault[0]):
-            yield MergeFault(message, part, step=step, valid=valid.tolist())
+            yield Fault(message, part, step=step, valid=valid.tolist())
 
     def faults_against_nearest(
         self, got: np.ndarray, answers: list[np.ndarray], args: Args
@@ -66,10 +59,9 @@ class MergeList(Form):
 def draw_merges(wrong: Mismatch) -> list[str]:
     """The student's tree beside a valid one, which agrees with it up to the first wrong step."""
     n, step = len(wrong.args[0]), wrong.fault.step or 0
-    valid = wrong.fault.valid if isinstance(wrong.fault, MergeFault) else wrong.valid
     return [
         diagrams.dendrogram(wrong.got[: 2 * n], title="Your tree", wrong_step=step, leaves=n),
-        diagrams.dendrogram(valid, title="A valid tree", marked_node=n + step),
+        diagrams.dendrogram(wrong.valid, title="A valid tree", marked_node=n + step),
     ]
 
 

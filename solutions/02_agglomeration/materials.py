@@ -10,7 +10,7 @@ from autograder.course.task import beside
 
 trees = beside(__file__, "../trees.py")
 
-TWO_CLUSTERS = np.array([[0, 0], [0, 6], [4, 3], [8, 0], [8, 6]], dtype=float)
+TWO_CLUSTERS = np.array([[0, 0], [0, 8], [6, 0], [15, 8]], dtype=float)
 WORKED = np.array([[0], [2], [5], [9], [15]], dtype=float)
 
 
@@ -19,8 +19,8 @@ def materials(lab: Lab, tables: dict[str, Dataset]) -> Materials:
     clusters = scatter(
         TWO_CLUSTERS,
         title="A (cluster 0) and B (cluster 1)",
-        labels=[0, 0, 1, 1, 1],
-        edges=[(a, b) for a in (0, 1) for b in (2, 3, 4)],
+        labels=[0, 0, 1, 1],
+        edges=[(a, b) for a in (0, 1) for b in (2, 3)],
         centres=[TWO_CLUSTERS[:2].mean(axis=0), TWO_CLUSTERS[2:].mean(axis=0)],
         grid=True,
     )

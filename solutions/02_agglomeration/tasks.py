@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from autograder.checks.forms import Args, Fault
 from autograder.clustering.merges import MergeList
-from autograder.course.task import Task, beside, fewer_rows, rounder
+from autograder.course.task import Task, beside, fewer_rows, rounder, smaller
 
 master = beside(__file__, "agglomeration.py")
 clouds = beside(__file__, "../clouds.py")
@@ -28,14 +29,14 @@ def verify_merges(got: np.ndarray, X: np.ndarray, linkage: str) -> Iterator[Faul
 
 
 def every_tree(X: np.ndarray, linkage: str) -> Iterator[list[list[float]]]:
-    branches = [trees.Forest(X, linkage)]
-    while branches:
-        forest = branches.pop()
-        while not forest.is_tree:
-            first, *others = forest.closest_pairs()
-            branches += [forest.after(*pair) for pair in others]
-            forest.merge(*first)
-        yield forest.merges
+    def grown(forest: Any) -> Iterator[list[list[float]]]:
+        if forest.is_tree:
+            yield forest.merges
+            return
+        for pair in forest.closest_pairs():
+            yield from grown(forest.after(*pair))
+
+    return grown(trees.Forest(X, linkage))
 
 
 def could_be_clusters(linkage: str, *numbers: float) -> bool:
@@ -73,6 +74,8 @@ def two_clusters(rng: np.random.Generator) -> Args:
 
 
 def smaller_clusters(A: np.ndarray, B: np.ndarray, linkage: str) -> Iterator[Args]:
+    if A.shape[1] > 2:
+        yield A[:, :-1].copy(), B[:, :-1].copy(), linkage
     yield from ((rows, B, linkage) for (rows,) in fewer_rows(A))
     yield from ((A, rows, linkage) for (rows,) in fewer_rows(B))
     yield from rounder(A, B, linkage)
@@ -91,23 +94,38 @@ def smaller_sizes(*args: Any) -> Iterator[Args]:
 
 
 def points_and_linkage(rng: np.random.Generator) -> Args:
-    """Mostly free of ties, with now and then a tie, equal rows, an inversion or large numbers."""
-    rows, style = int(rng.integers(4, 8)), rng.random()
+    """Ties blur what a mistake does, so there are none but those that are put in on purpose."""
+    style, linkage = rng.random(), a_linkage(rng)
     if style < 0.08:
-        X = np.array([[0, 0], [6, 0], [3, 5.5], [rng.integers(15, 20), rng.integers(5)]]) * 2
+        X = np.array(
+            [[0.0, 0.0], [12.0, 0.0], [6.0, 11.0], [rng.integers(30, 40), rng.integers(9)]]
+        )
         return rng.permutation(X), "centroid"
-    if style < 0.2:
-        X = clouds.with_repeats(rng, clouds.lattice(rng, rows - 1, side=12), repeats=1)
-    elif style < 0.35:
+    if style < 0.23:
         far = rng.integers(5, 9)
-        X = rng.permutation([[0.0], [1.0], [far], [far + 1], [2 * far + 5]])
-    elif style < 0.45:
-        X = clouds.lattice(rng, rows, side=10) * 10_000
-    elif style < 0.6:
-        X = clouds.lattice(rng, rows, side=40, columns=1)
-    else:
-        X = clouds.lattice(rng, rows, side=12, columns=rng.choice([2, 2, 2, 3]))
-    return X, a_linkage(rng)
+        return rng.permutation([[0.0], [1.0], [far], [far + 1], [2 * far + 5]]), linkage
+    while len(list(islice(every_tree(X := few_points(rng), linkage), 2))) > 1:
+        pass
+    return X, linkage
+
+
+def few_points(rng: np.random.Generator) -> np.ndarray:
+    rows, style = int(rng.integers(4, 7)), rng.random()
+    if style < 0.15:
+        return clouds.with_repeats(rng, clouds.lattice(rng, rows - 1, side=12), repeats=1)
+    if style < 0.3:
+        return clouds.lattice(rng, rows, side=10) * 10_000
+    if style < 0.5:
+        return clouds.lattice(rng, rows, side=40, columns=1)
+    return clouds.lattice(rng, rows, side=12, columns=rng.choice([2, 2, 2, 3]))
+
+
+def smaller_points(X: np.ndarray, linkage: str) -> Iterator[Args]:
+    if X.any() and not (X % 10_000).any():
+        yield X / 10_000, linkage
+    if X.shape[1] > 2:
+        yield X[:, :-1].copy(), linkage
+    yield from smaller(X, linkage)
 
 
 TASKS = {
@@ -122,6 +140,7 @@ TASKS = {
     "agglomerate": Task(
         points_and_linkage,
         fair=lambda X, linkage: len(X) >= 2,
+        simpler=smaller_points,
         every_answer=every_tree,
         verify=verify_merges,
     ),

@@ -292,42 +292,53 @@ def test_newick_ends(student, small, pair):
 
 
 @pytest.fixture(scope="module")
-def profiles(draw, on_tables):
-    """Few, as every DataFrame is slow. The first has no text, no noise and consecutive labels."""
-    rng = draw("profiles")
+def numeric_tables(draw):
+    """Just two, as every DataFrame is slow. The second has noise, and labels that skip."""
+    rng = draw("numeric tables")
+    cases = []
+    for labels in ([1, 0, 0, 0, 1, 1, 2, 2, 2, 2], [9, 9, 9, 4, 4, 4, 17, -1, -1]):
+        # The first cluster's mean is no whole number, and no two rows are alike.
+        visits = 3 * rng.permutation(len(labels)) ** 2 + (np.arange(len(labels)) == 0)
+        columns = {"visits": visits.tolist(), "share": rng.normal(0, 0.001, len(labels)).tolist()}
+        order = [0, *1 + rng.permutation(len(labels) - 1)]
+        cases.append((Table(columns).take(order), np.array(labels)[order]))
+    return cases
 
-    def numbers(rows):
-        whole = 21 * rng.permutation(rows) ** 2
-        whole[0] += 1
-        return {"visits": whole.tolist(), "share": rng.normal(0, 0.001, rows).tolist()}
 
-    plain = Table(numbers(10)), np.array([1, *rng.permutation([0, 0, 0, 1, 1, 2, 2, 2, 2])])
-    text = {"town": rng.choice(["north", "south"], 9).tolist()}
-    mixed = Table(text | numbers(9)), np.array([9, *rng.permutation([9, 9, 4, 4, 4, 17, -1, -1])])
-    course = []
+@pytest.fixture(scope="module")
+def mixed_tables(on_tables):
+    cases = []
     for table, Z in on_tables:
         # A column of the instructor's must not clash with one that a student adds for the labels.
         columns = {f"{table.name} {name}": cells for name, cells in table.table.columns.items()}
-        course.append((Table(columns), np.array(master.cut_k(Z, 3))))
-    return {"plain": plain, "mixed": mixed, "course": course}
+        names = [f"row {row}" for row in range(len(Z) + 1)]
+        cases.append((Table({"name": names, **columns}), np.array(master.cut_k(Z, 3))))
+    return cases
 
 
-@task("cluster_profile", points=3)
-def test_profile_means(student, profiles):
-    """The means, in the course's tables and others."""
-    for args in (profiles["plain"], *profiles["course"]):
+@task("cluster_profile", points=2)
+def test_profile_means(student, numeric_tables):
+    """The means."""
+    for args in numeric_tables:
         assert student.cluster_profile(*args).is_right("means")
 
 
 @task("cluster_profile")
-def test_profile_noise(student, profiles):
+def test_profile_noise(student, numeric_tables):
     """Noise is left out."""
-    for name in ("plain", "mixed"):
-        assert student.cluster_profile(*profiles[name]).is_right("noise", "means")
+    for args in numeric_tables:
+        assert student.cluster_profile(*args).is_right("noise", "means")
 
 
 @task("cluster_profile")
-def test_profile_layout(student, profiles):
-    """One row for each label, and just the numeric columns."""
-    assert student.cluster_profile(*profiles["plain"]).is_right()
-    assert student.cluster_profile(*profiles["mixed"]).is_right("index", "columns")
+def test_profile_index(student, numeric_tables):
+    """Each row of means is indexed by its label."""
+    for args in numeric_tables:
+        assert student.cluster_profile(*args).is_right("index", "means")
+
+
+@task("cluster_profile", points=2)
+def test_profile_tables(student, numeric_tables, mixed_tables):
+    """Just the numeric columns, in the course's tables and others."""
+    for args in (numeric_tables[0], *mixed_tables):
+        assert student.cluster_profile(*args).is_right("columns", "means")

@@ -73,8 +73,11 @@ def cut_k(Z: np.ndarray, k: int) -> list[int]:
         tops -= set(children(Z, step))
         tops.add(n + step)
 
-    label_of = {row: label for label, top in enumerate(tops) for row in members(Z, top)}
-    return [label_of[row] for row in range(n)]
+    labels = [NOISE] * n
+    for label, top in enumerate(tops):
+        for row in members(Z, top):
+            labels[row] = label
+    return labels
     ### END SOLUTION
 
 

@@ -63,7 +63,8 @@ class Profile(Form):
             found = brief(sorted(given))
             yield Fault(f"Its index is {found}, but the labels are {sorted(wanted)}.", "index")
         if missing := [name for name in valid if name not in got]:
-            yield Fault(f"It has no column called {missing[0]!r}.")
+            aspect = "columns" if len(missing) < len(valid) else None
+            yield Fault(f"It has no column called {missing[0]!r}.", aspect)
         elif extra := [name for name in got if name not in valid]:
             message = f"Its column {brief(extra[0])} is not one of the table's numeric columns."
             yield Fault(message, "columns")
@@ -79,7 +80,7 @@ class Profile(Form):
             if not (agree := close(means, right, scale)).all():
                 at = agree.argmin()
                 mean = f"The mean of {name!r} in cluster {rows[1][at]}"
-                yield Fault(f"{mean} is {right[at]:.7g}, not {means[at]:.7g}.", "means")
+                yield Fault(f"{mean} is {means[at]:.7g}, but should be {right[at]:.7g}.", "means")
                 return
 
 
