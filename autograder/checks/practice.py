@@ -64,6 +64,8 @@ class Part:
         if typed == "none":
             return set()
         words = re.findall(r"[^\s,;&#()\[\]{}'\"]+", typed)
+        if typed.isalpha() and set(typed) <= options.keys():
+            words = list(typed)
         picked = set()
         for word in words:
             begun = [word] if word in options else [key for key in options if key.startswith(word)]

@@ -12,6 +12,7 @@ from autograder.checks.release import LAB_FILE
 from autograder.course.course import Lab
 from autograder.course.settings import Strict, read_toml
 from autograder.errors import UserError
+from autograder.records.store import Store
 from autograder.viva.computed import LEVELS, Computed, Level
 
 BANK_FILE = "viva.toml"
@@ -88,9 +89,11 @@ def require_bank(lab: Lab) -> Bank:
 def refuse_public_place(lab: Lab, path: Path) -> None:
     """Answers must not land where students are given files from."""
     target = path.resolve()
-    is_released = any((folder / LAB_FILE).is_file() for folder in (target, *target.parents))
-    if is_released or any(
-        target.is_relative_to(lab.course.root / name) for name in ("assignments", "datasets")
+    if any(
+        (folder / LAB_FILE).is_file()
+        or folder in (lab.course.root / "assignments", lab.course.root / "datasets")
+        or (folder.name == "feedback" and Store(folder.parent).has_scheme)
+        for folder in (target, *target.parents)
     ):
         raise UserError(f"Students get the files in {path}, and these hold answers. Change --out.")
 

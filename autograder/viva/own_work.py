@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Container
-from dataclasses import replace
 from itertools import count
 
 from autograder.checks.call import Call
-from autograder.checks.example import Example
+from autograder.checks.example import Example, NamedMistake
 from autograder.checks.story import tell
 from autograder.checks.student import Student
 from autograder.course.course import Lab
@@ -109,27 +108,35 @@ def run_item(key: AnswerKey, launcher: Launcher, result: Result, call: Call, pic
 
 
 def mistake_items(lab: Lab, result: Result) -> list[Item]:
-    """One for each. Only the first has room for its counterexample."""
-    items: list[Item] = []
-    for mistake in (mistake for mistake in result.mistakes if mistake.task in lab.marks):
-        shown = Shown(f"Your `{mistake.task}` lost marks. What is wrong, and how do you mend it?")
-        key = Key(
-            mistake.explanation,
-            [("Mistake", mistake.name)],
-            ["Names the cause", "Gives the fix"],
-            follow_up=mistake.hint,
-        )
-        task = result.tasks.get(mistake.task)
-        if task and task.example and task.mistake == mistake.id and not items:
-            ask = f"Your `{mistake.task}` goes wrong on this call. Why, and how do you mend it?"
-            shown = Shown(ask, given=_call_text(task.example))
-            key = replace(key, facts=key.facts + _values(task.example, with_valid=True))
-        items.append(Item(mistake.id, mistake.task, "own mistake", shown, key))
-    return items
+    """Every mistake is asked about. Beyond two, the later ones share a question, to save room."""
+    mistakes = [mistake for mistake in result.mistakes if mistake.task in lab.marks]
+    if len(mistakes) <= 2:
+        return [_mistake_item(result, mistake) for mistake in mistakes]
+    first, *rest = mistakes
+    tasks = ", ".join(dict.fromkeys(f"`{mistake.task}`" for mistake in rest))
+    shown = Shown(f"You also lost marks in {tasks}. For each: what is wrong, and what is the fix?")
+    key = Key("", points=[f"`{mistake.task}`: {mistake.name}" for mistake in rest])
+    return [_mistake_item(result, first), Item("", "More mistakes", "own mistake", shown, key)]
+
+
+def _mistake_item(result: Result, mistake: NamedMistake) -> Item:
+    shown = Shown(f"Your `{mistake.task}` lost marks. What is wrong, and how do you mend it?")
+    facts = [("Mistake:", mistake.name)]
+    task = result.tasks.get(mistake.task)
+    if task and task.example and task.mistake == mistake.id:
+        ask = f"Your `{mistake.task}` goes wrong on this call. Why, and how do you mend it?"
+        shown = Shown(ask, given=_call_text(task.example))
+        facts += _values(task.example, with_valid=True)
+    points = ["Names the cause", "Gives the fix"]
+    key = Key(mistake.explanation, facts, points, follow_up=mistake.hint)
+    return Item(mistake.id, mistake.task, "own mistake", shown, key)
 
 
 def _values(example: Example, with_valid: bool) -> list[tuple[str, str]]:
-    values = [("Their code gives", example.got), ("A valid answer", with_valid and example.valid)]
+    values = [
+        ("Their code gives", example.got),
+        ("A valid answer is", with_valid and example.valid),
+    ]
     return [(label, _value_text(text)) for label, text in values if text]
 
 
