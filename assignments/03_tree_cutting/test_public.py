@@ -151,5 +151,7 @@ def test_noise_and_labels_that_skip(student):
 @task("cluster_profile")
 def test_profiles_of_the_tables(student, tables):
     for table in tables.values():
+        # Renamed, so that no column clashes with one that you add for the labels.
+        columns = {f"{table.name} {name}": cells for name, cells in table.table.columns.items()}
         every_third_row = np.arange(len(table.points)) % 3
-        assert student.cluster_profile(table.table, every_third_row).is_right()
+        assert student.cluster_profile(Table(columns), every_third_row).is_right()

@@ -87,7 +87,8 @@ def test_no_answer_crashes_the_form_the_verifier_or_the_picture():
             # Naming a mistake compares two wrong answers with each other.
             assert list(FORM.faults(got, got, ARGS)) == []
             list(FORM.faults(np.array(OTHER_CHOICE), got, ARGS))
-            assert bool(faults := when_graded(got)) == bool(in_the_self_check(got))
+            faults = when_graded(got)
+            assert bool(faults) == bool(in_the_self_check(got))
             for fault in faults[:1]:
                 drawn += len(draw_merges(Mismatch(ARGS, got, np.array(fault.valid), fault, {})))
     assert drawn > 200
