@@ -6,6 +6,7 @@ import numpy as np
 
 from autograder.checks.dataset import Dataset
 from autograder.clustering.diagrams import scatter, side_by_side
+from autograder.clustering.forms import renumbered
 from autograder.course.course import Lab
 from autograder.course.datasets import load_dataset
 from autograder.course.materials import Materials, markdown_table
@@ -21,7 +22,7 @@ CUTS = range(2, 7)
 def materials(lab: Lab, tables: dict[str, Dataset]) -> Materials:
     master = lab.master
     edges = master.spanning_tree(ISLANDS)
-    labels = master.split_by_tree(ISLANDS, 2)
+    labels = renumbered(master.split_by_tree(ISLANDS, 2))
     kept = [(i, j) for i, j, _ in edges if labels[i] == labels[j]]
     worked = side_by_side(
         scatter(ISLANDS, title="The minimum spanning tree", edges=edges, grid=True),

@@ -115,7 +115,7 @@ def tree_edges(X: np.ndarray, k: int) -> dict[str, Any]:
 def few_points(rng: np.random.Generator, fewest: int = 4) -> np.ndarray:
     """Seldom with a tie, as there a faulty function's answer is its own."""
     rows, columns = int(rng.integers(fewest, 9)), int(rng.choice([1, 2, 2, 2, 3]))
-    return clouds.lattice(rng, rows, side=(40, 20, 10)[columns - 1], columns=columns)
+    return clouds.lattice(rng, rows, side=(90, 30, 15)[columns - 1], columns=columns)
 
 
 def points_like(rng: np.random.Generator, columns: list[list[int]]) -> np.ndarray:
@@ -136,7 +136,7 @@ def points_and_k(rng: np.random.Generator) -> Args:
 def points_for_a_cut(rng: np.random.Generator) -> Args:
     if rng.random() < 0.8:
         return points_and_k(rng)
-    return rng.permutation(np.cumsum(rng.permutation([1.0, 1, 2, 4, 4, 6])))[:, None], 3
+    return rng.permutation(np.cumsum(rng.permutation([1.0, 2, 3, 5, 5, 7])))[:, None], 3
 
 
 def points_to_halve(rng: np.random.Generator) -> Args:
@@ -167,15 +167,26 @@ def points_for_diana(rng: np.random.Generator) -> Args:
     return (points_like(rng, WIDE_BUT_CROWDED), 3) if rng.random() < 0.15 else points_and_k(rng)
 
 
+def flatter(X: np.ndarray, *rest: int) -> Iterator[Args]:
+    """A picture shows only two columns, so a third is dropped if it can be."""
+    if X.shape[1] > 2:
+        yield from ((np.delete(X, column, axis=1), *rest) for column in range(X.shape[1]))
+    yield from smaller(X, *rest)
+
+
 def smaller_k(X: np.ndarray, k: int) -> Iterator[Args]:
-    yield from smaller(X, k)
+    yield from flatter(X, k)
     if k > 2:
         yield X, k - 1
 
 
 TASKS = {
     "spanning_tree": Task(
-        points_for_a_tree, fair=can_be_split, every_answer=choices.every_tree, verify=verify_tree
+        points_for_a_tree,
+        fair=can_be_split,
+        simpler=flatter,
+        every_answer=choices.every_tree,
+        verify=verify_tree,
     ),
     "split_by_tree": Task(
         points_for_a_cut,
@@ -185,7 +196,7 @@ TASKS = {
         verify=verify_tree_split,
         facts=tree_edges,
     ),
-    "ward_split": Task(points_to_halve, **listed(choices.every_ward_split)),
-    "diana_split": Task(points_to_splinter, **listed(choices.every_diana)),
+    "ward_split": Task(points_to_halve, simpler=flatter, **listed(choices.every_ward_split)),
+    "diana_split": Task(points_to_splinter, simpler=flatter, **listed(choices.every_diana)),
     "diana": Task(points_for_diana, simpler=smaller_k, **listed(choices.every_diana)),
 }

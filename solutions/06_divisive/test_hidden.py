@@ -139,7 +139,7 @@ def test_cut_ties(student, tied):
 def test_cut_extremes(student, generated, two_rows):
     """k from 1 to n."""
     X = generated[0]
-    for args in ((X, 1), (X, len(X)), (X, len(X) - 1), (two_rows, 2)):
+    for args in ((X, 1), (X, len(X)), (X, len(X) - 1), (X, len(X) - 4), (two_rows, 2)):
         assert student.split_by_tree(*args).is_right()
 
 

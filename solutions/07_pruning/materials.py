@@ -7,6 +7,7 @@ import numpy as np
 
 from autograder.checks.dataset import Dataset
 from autograder.clustering.diagrams import dendrogram
+from autograder.clustering.forms import renumbered
 from autograder.course.course import Lab
 from autograder.course.datasets import load_dataset
 from autograder.course.materials import Materials, markdown_table
@@ -22,7 +23,7 @@ MIN_SIZE = 5
 def materials(lab: Lab, tables: dict[str, Dataset]) -> Materials:
     master = lab.master
     Z = trees.tree_of(WORKED, "single")
-    worked = dendrogram(Z, title="Pruned with min_size = 2", labels=master.prune(Z, 2))
+    worked = dendrogram(Z, title="Pruned with min_size = 2", labels=renumbered(master.prune(Z, 2)))
 
     given = {name: clustered(table.points, "single", 2) for name, table in tables.items()}
     rows = []

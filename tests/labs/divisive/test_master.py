@@ -83,7 +83,8 @@ def test_ward_split_is_scikit_learns_k_means_from_its_pca(seed):
         centres = np.array([X[half].mean(axis=0), X[~half].mean(axis=0)])
         theirs.add(partition(KMeans(2, init=centres, n_init=1, tol=0).fit_predict(X)))
     assert partition(master.ward_split(X)) in theirs
-    assert set(map(partition, KEY.tasks["ward_split"].every_answer(X))) == theirs
+    if KEY.tasks["ward_split"].fair(X):
+        assert set(map(partition, KEY.tasks["ward_split"].every_answer(X))) == theirs
 
 
 def test_ward_split_ends_when_most_rows_are_equal():

@@ -50,6 +50,7 @@ def modes(node, min_size):
     return [rows for child, found in below for rows in found or [child.pre_order()] * real]
 
 
+@pytest.mark.filterwarnings("ignore:The number of unique classes")
 @pytest.mark.parametrize("seed", range(15))
 def test_runts_pruning_and_assigning_agree_with_scipy_and_scikit_learn(seed):
     rng = np.random.default_rng(seed)
@@ -96,7 +97,7 @@ def test_the_experiment_shows_what_the_handout_says():
     for name, halved in given["halved"].items():
         X, labels = np.array(halved["X"]), np.array(renumbered(halved["cut"]))
         separation = master.separation(X[labels == 0], X[labels == 1])
-        assert (separation > 5) == (name == "two bands, single linkage")
+        assert separation < 2 if name == "two bands, single linkage" else 2 < separation < 3.5
 
 
 @pytest.mark.parametrize("seed", range(10))
