@@ -57,7 +57,7 @@ def viva(
     bank = require_bank(lab)
     refuse_public_place(lab, out)
     candidates = read_candidates(lab, results, roster)
-    sandbox = sandbox_for(lab, "none" if unconfined else "landlock", *filter(None, [results, out]))
+    sandbox = sandbox_for(lab, "none" if unconfined else "landlock", *filter(None, [results]))
     sheets = make_sheets(lab, candidates, sandbox, sitting, jobs or cores())
     index = write_folder(lab, bank, sheets, out, sitting)
     click.echo(f"Wrote viva sheets for {len(sheets)} student{'s' * (len(sheets) != 1)}.")

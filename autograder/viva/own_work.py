@@ -101,8 +101,8 @@ def run_item(key: AnswerKey, launcher: Launcher, result: Result, call: Call, pic
             "That is a right answer." if answer.is_right() else f"That is wrong. {_why(example)}",
             _values(example, with_valid=not answer.is_right()),
             ["Predicts what the code gives", "Traces it in their own variables"],
-            "Recites the method from the handout, with no word of their own code.",
-            "Change one number in the input so that the result changes. Which, and why?",
+            "Recites the handout, with no word of their own code.",
+            "Which one number would you change, to change the result?",
         ),
     )
 
@@ -155,4 +155,9 @@ def _call_text(example: Example) -> str:
     """The code without its imports, and with each argument on one line."""
     code = re.sub(r"(?m)^import .*\n", "", example.code).strip()
     code = re.sub(r"(?<=[\[{])\n\s+|,?\n(?=[\]}])", "", code)
-    return clipped(re.sub(r"\n +", " ", code), MOST_CALL_CHARACTERS)
+    code = re.sub(r"\n +", " ", code)
+    # A long line may then break between the rows of a matrix, but not inside one.
+    code = re.sub(
+        r"(?<=[\[ ])\[[-\d., ]{1,40}\](?=[,\]])", lambda row: row[0].replace(" ", ""), code
+    )
+    return clipped(code, MOST_CALL_CHARACTERS)

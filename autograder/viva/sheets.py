@@ -85,6 +85,8 @@ class Examiner:
 
     def _own_work(self, hand: Hand, result: Result) -> list[Item]:
         items = []
+        # The call to predict is, if it can be, of a task that no other question is about.
+        hand.topics.update(mistake.task for mistake in result.mistakes)
         if quoted := own_work.code_item(self.lab, self.bank, hand, result):
             items.append(quoted)
             hand.topics.add(quoted.topic)

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from autograder.clustering.diagrams import scatter, side_by_side
+from autograder.clustering.diagrams import scatter
 from autograder.course.task import beside
 from autograder.viva.computed import Instance, computed, number, selection
 
@@ -21,12 +21,10 @@ def some_labels(rng: Random, rows: int, clusters: int) -> np.ndarray:
 
 
 def both(a: np.ndarray, b: np.ndarray) -> dict[str, str]:
-    X = tools.column(range(len(a)))
+    points = np.column_stack([range(len(a)), b])
     return {
         "given": tools.table({"row": range(len(a)), "a": a, "b": b}),
-        "picture": side_by_side(
-            scatter(X, title="Partition a", labels=a), scatter(X, title="Partition b", labels=b)
-        ),
+        "picture": scatter(points, title="The marker shows a, and the height b", labels=a),
     }
 
 
