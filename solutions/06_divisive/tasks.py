@@ -136,7 +136,8 @@ def points_and_k(rng: np.random.Generator) -> Args:
 def points_for_a_cut(rng: np.random.Generator) -> Args:
     if rng.random() < 0.8:
         return points_and_k(rng)
-    return rng.permutation(np.cumsum(rng.permutation([1.0, 2, 3, 5, 5, 7])))[:, None], 3
+    gap = float(rng.integers(1, 6))
+    return rng.permutation(np.cumsum([0, gap, gap, rng.integers(6, 12)]))[:, None], 3
 
 
 def points_to_halve(rng: np.random.Generator) -> Args:
@@ -144,8 +145,9 @@ def points_to_halve(rng: np.random.Generator) -> Args:
     if rng.random() < 0.12:
         return (points_like(rng, SLOW_TO_SETTLE),)
     columns = int(rng.choice([2, 3]))
-    X = clouds.lattice(rng, int(rng.choice([4, 6, 8, 8, 8])), side=10, columns=columns)
-    return (X + 20 * rng.integers(2, size=columns),)
+    rows = int(rng.choice([4, 6, 8, 8, 8]))
+    X = np.column_stack([rng.choice(20, rows, replace=False) for _ in range(columns)])
+    return (X + 40.0 * rng.integers(2, size=columns),)
 
 
 def points_to_splinter(rng: np.random.Generator) -> Args:
@@ -164,7 +166,10 @@ def on_the_fence(rng: np.random.Generator) -> np.ndarray:
 
 
 def points_for_diana(rng: np.random.Generator) -> Args:
-    return (points_like(rng, WIDE_BUT_CROWDED), 3) if rng.random() < 0.15 else points_and_k(rng)
+    """Two clusters of seven rows cannot tie for size, which would hide a mistake."""
+    if rng.random() < 0.15:
+        return points_like(rng, WIDE_BUT_CROWDED), 3
+    return clouds.lattice(rng, 7, side=30), int(rng.choice([2, 3, 3, 3]))
 
 
 def flatter(X: np.ndarray, *rest: int) -> Iterator[Args]:
