@@ -20,6 +20,8 @@ class Example:
     #: Where in the student's file it went wrong, or where the function starts.
     line: int | None = None
     line_text: str = ""
+    #: That line in words, such as "Line 3 of cell 7".
+    place: str = ""
     printed: str = ""
     pictures: list[str] = field(default_factory=list)
 

@@ -30,6 +30,7 @@ def tell(student: Student, answer: Answer, earlier: Call | None = None) -> Examp
         rows=call.rows,
         line=line,
         line_text=program.line_text(line),
+        place=program.place(line),
         printed=reply.printed,
         pictures=_pictures(answer),
     )
@@ -43,7 +44,7 @@ def as_text(example: Example) -> str:
         ("What came back", example.got),
         ("A valid answer", example.valid),
         ("It printed", example.printed),
-        (f"Your file, line {example.line}", example.line_text),
+        (f"{example.place} of your file", example.line_text),
     ):
         if block:
             parts.append(f"{heading}:\n{indent(block.rstrip(), '    ')}")

@@ -43,4 +43,5 @@ def _library_flag(program: Program, task: str, answer: Answer) -> Flag:
     named = f"`{package}`" if program.mentions(package) else "a package"
     message = f"`{task}` takes its result from {named}, which this lab does not allow."
     text = program.line_text(line)
-    return Flag("library", message, task, line if text else None, text)
+    line = line if text else None
+    return Flag("library", message, task, line, text, program.place(line))

@@ -56,6 +56,7 @@ class Flag:
     task: str | None = None
     line: int | None = None
     line_text: str = ""
+    place: str = ""
 
 
 @dataclass(kw_only=True)

@@ -13,6 +13,8 @@ from autograder.sandbox.replies import Loaded, Reply, parse, read_loaded, read_r
 LOAD_SECONDS = 2.0
 MAX_LOAD_ATTEMPTS = 10
 MAX_LOAD_STEPS = 5000
+#: Stands before each cell in the source of a notebook.
+CELL_START = re.compile(r"# Cell (\d+)")
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,15 @@ class Program:
     def line_text(self, line: int | None) -> str:
         return self._lines[line - 1].strip()[:200] if line and line <= len(self._lines) else ""
 
+    def place(self, line: int | None) -> str:
+        """A line as the student would look for it: in a notebook, counted within its cell."""
+        if not line:
+            return ""
+        for offset, text in enumerate(reversed(self._lines[: line - 1]), start=1):
+            if cell := CELL_START.fullmatch(text):
+                return f"Line {offset} of cell {cell[1]}"
+        return f"Line {line}"
+
     def mentions(self, word: str) -> bool:
         texts = (self.work.source, *self.work.helpers.values())
         return word.isidentifier() and any(re.search(rf"\b{word}\b", text) for text in texts)
@@ -80,7 +91,9 @@ class Program:
         show: no input can have been smuggled into it."""
         places = [re.fullmatch(rf"{self.work.name}:([0-9]{{1,7}}):\d+", p) for p in self._skipped]
         hung = [(int(p[1]), "it did not finish, so it was left out") for p in places if p]
-        return [f"Line {line}: {text}" for line, text in sorted([*self.loaded.problems, *hung])]
+        return [
+            f"{self.place(line)}: {text}" for line, text in sorted([*self.loaded.problems, *hung])
+        ]
 
     def reload(self) -> None:
         """Forget the global variables and default arguments that earlier calls changed."""

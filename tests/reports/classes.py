@@ -40,6 +40,7 @@ def example(**changes):
         rows=3,
         line=12,
         line_text="def neighbours(X, eps):",
+        place="Line 12",
         pictures=pictures,
     )
     return replace(story, **changes)

@@ -50,5 +50,5 @@ def task_pictures(result: Result, name: str) -> list[str]:
 
 
 def _flag_text(flag: Flag) -> str:
-    line = f"\nLine {flag.line}: {flag.line_text}" if flag.line else ""
+    line = f"\n{flag.place}: {flag.line_text}" if flag.line else ""
     return fill(flag.message, WIDTH) + line
