@@ -23,12 +23,14 @@ class Student:
         self.timeouts: Counter[str] = Counter()
         self._is_withheld: Callable[[bytes], bool] = lambda pickled: False
         self._returned: dict[tuple[str, bytes], Answer] = {}
+        self._foreseen: dict[tuple[str, bytes], Reply] = {}
 
     def become(self, program: Program, withheld: Collection[bytes] = ()) -> None:
         """Calls with `withheld` arguments never reach the program, and count as answered well."""
         self.program, self._is_withheld = program, withheld.__contains__
         self.answers.clear()
         self.timeouts.clear()
+        self._foreseen, self._runs_smoothly = {}, True
         self._returned.clear()
 
     def be_perfect(self) -> None:
@@ -40,11 +42,22 @@ class Student:
         """A tiny input needs less time, which finds an endless loop sooner."""
         return self.cpu_seconds * (SMALL_SHARE if call.rows <= SMALL_ROWS else 1)
 
+    def foresee(self, calls: list[Call]) -> None:
+        """Run calls of one task ahead, all at once. A reply counts only when it is asked for."""
+        if calls and self._runs_smoothly:
+            requests = [(call.pickled, self.seconds_for(call)) for call in calls]
+            replies = self.program.call_all(calls[0].task, requests, self.listen)
+            self._foreseen = {(c.task, c.pickled): r for c, r in zip(calls, replies, strict=False)}
+            # After a hang or a crash, calls that no test would reach could only waste time.
+            self._runs_smoothly = len(replies) == len(calls)
+
     def answer(self, call: Call) -> Answer:
         if self._is_withheld(call.pickled):
             reply = Reply("returned", self.judge.valid(call))
         elif self.timeouts[call.task] >= TIMEOUTS_PER_TASK:
             reply = Reply("skipped")
+        elif (call.task, call.pickled) in self._foreseen:
+            reply = self._foreseen.pop((call.task, call.pickled))
         else:
             reply = self.program.call(call.task, call.pickled, self.seconds_for(call), self.listen)
         self.timeouts[call.task] += reply.outcome == "timeout"

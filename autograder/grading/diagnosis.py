@@ -68,6 +68,7 @@ class Diagnoser:
 
     def _probe(self, task: str) -> list[Answer]:
         answers = []
+        self.student.foresee(self.probes(task))
         for call in self.probes(task):
             answers.append(self.student.answer(call))
             if answers[-1].outcome in NOT_WORTH_SHRINKING:
@@ -83,7 +84,8 @@ class Diagnoser:
             return None
         # The probes are few, and chosen to be odd. The suspect must predict ordinary calls too.
         predicted = (call for call in self.extras(task) if first.wrong_answer(call) is not None)
-        answers = answers + [self.student.answer(call) for call in islice(predicted, CONFIRMATIONS)]
+        self.student.foresee(calls := list(islice(predicted, CONFIRMATIONS)))
+        answers = answers + [self.student.answer(call) for call in calls]
         second = identify(answers, suspects, LEAST_SHARE, LEAST_ALIKE)
         return second if second and second.mistake == first.mistake else None
 

@@ -2,10 +2,11 @@
 
 import traceback
 from collections.abc import Collection
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import Self
 
+from autograder.checks.call import Call
 from autograder.checks.suite import Suite
 from autograder.errors import UserError
 from autograder.grading.answer_key import AnswerKey
@@ -29,7 +30,6 @@ class Grader:
                 f"{self.lab.secret_dir / 'test_hidden.py'} has no test of {untested[0]}."
             )
         self.diagnoser = Diagnoser(key, self._decoy_for)
-        self._hidden_inputs: dict[str, set[bytes]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -55,10 +55,12 @@ class Grader:
         return result
 
     def _mark(self, submission: Submission, program: Program) -> Result:
-        self.suite.bench.student.become(program)
-        marked = {
-            task: mark_task(self.suite, task, worth) for task, worth in self.lab.marks.items()
-        }
+        hidden_calls, student = self._hidden_calls, self.suite.bench.student
+        student.become(program)
+        marked = {}
+        for task, worth in self.lab.marks.items():
+            student.foresee(hidden_calls[task])
+            marked[task] = mark_task(self.suite, task, worth)
         tasks = {task: result for task, (result, _) in marked.items()}
         flags: dict[object, Flag] = {}
         for task, (_, flag) in marked.items():
@@ -86,8 +88,17 @@ class Grader:
     def _decoy(self) -> Suite:
         return self._collect(f"not {self.secret}")
 
+    @cached_property
+    def _hidden_calls(self) -> dict[str, list[Call]]:
+        """For each task, the different calls that its tests make when all goes well."""
+        calls: dict[str, list[Call]] = {task: [] for task in self.lab.marks}
+        for task in calls:
+            # A faulty test shows itself when a student is marked.
+            with suppress(Exception):
+                made = self.suite.calls(task)
+                calls[task] = list({c.pickled: c for c in made if c.task == task}.values())
+        return calls
+
     def _decoy_for(self, task: str) -> tuple[Suite, Collection[bytes]]:
         """Some inputs are the same under every secret, and those must stay hidden too."""
-        if task not in self._hidden_inputs:
-            self._hidden_inputs[task] = {call.pickled for call in self.suite.calls(task)}
-        return self._decoy, self._hidden_inputs[task]
+        return self._decoy, {call.pickled for call in self._hidden_calls[task]}

@@ -155,7 +155,7 @@ def _become_worker(channel: int, scratch: Path, memory_mb: int, guards: list[Any
             resource.setrlimit(kind, (limit, limit))
         for guard in guards:
             guard.apply()
-        Worker(os.fdopen(channel, "wb"), _cpu_timer).serve(os.fdopen(os.dup(channel), "rb"))
+        Worker(os.fdopen(channel, "wb", 2**15), _cpu_timer).serve(os.fdopen(os.dup(channel), "rb"))
     finally:
         os._exit(0)
 

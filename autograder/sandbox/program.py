@@ -1,6 +1,8 @@
 """A student's file as the trusted side sees it: functions to call, which may not return."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -39,25 +41,44 @@ class Program:
 
     def call(self, task: str, pickled_args: bytes, seconds: float, listen: bool = False) -> Reply:
         """With `listen`, the reply holds what the function printed."""
-        reply = self._call(task, pickled_args, seconds, listen)
         # A worker that was ended from outside must cost no mark. A real crash happens again.
-        if reply.outcome == "crashed":
-            reply = self._call(task, pickled_args, seconds, listen)
-        return reply
+        for _ in range(2):
+            try:
+                return next(self._replies(task, [(pickled_args, seconds)], listen))
+            except WorkerLost as lost:
+                outcome = lost.outcome
+            if outcome != "crashed":
+                break
+        return Reply(outcome, message="it is too large" if outcome == "unusable" else "")
 
-    def _call(self, task: str, pickled_args: bytes, seconds: float, listen: bool) -> Reply:
+    def call_all(self, task: str, calls: list[tuple[bytes, float]], listen: bool) -> list[Reply]:
+        """Quicker than one by one. If the worker is lost, the replies stop short."""
+        replies: list[Reply] = []
+        with suppress(WorkerLost):
+            replies.extend(self._replies(task, calls, listen))
+        return replies
+
+    def _replies(
+        self, task: str, calls: list[tuple[bytes, float]], listen: bool
+    ) -> Iterator[Reply]:
         try:
             channel = self._connect()
             if task in self.loaded.stubs:
-                return Reply("not_started")
-            channel.send(("call", task, pickled_args, seconds, listen))
-            reply = read_reply(parse(channel.receive(seconds)))
-        except WorkerLost as lost:
+                yield from [Reply("not_started")] * len(calls)
+                return
+            channel.send(("call", task, calls, listen))
+            # Replies come in bunches, so the worker may be further on than the next one.
+            seconds = max(seconds for _, seconds in calls)
+            for _ in calls:
+                reply = read_reply(parse(channel.receive(seconds)))
+                if reply.outcome in ("timeout", "memory"):
+                    self.close()
+                yield reply
+                if not channel.open:
+                    return
+        except WorkerLost:
             self.close()
-            return Reply(lost.outcome, message="it is too large" * (lost.outcome == "unusable"))
-        if reply.outcome in ("timeout", "memory"):
-            self.close()
-        return reply
+            raise
 
     def tasks_used(self) -> dict[str, list[str]]:
         """For each task, the other tasks that its code calls."""
@@ -99,7 +120,7 @@ class Program:
         """Forget the global variables and default arguments that earlier calls changed."""
         if self._channel and self._channel.open:
             try:
-                self._load(self._channel)
+                self._load(self._channel, ("reload",))
             except WorkerLost:
                 self.close()
 
@@ -124,7 +145,8 @@ class Program:
                 raise WorkerLost(self._unloadable)
             self._channel = self.launcher.launch()
             try:
-                self.loaded = self._load(self._channel)
+                request = ("load", vars(self.work), self._skipped, LOAD_SECONDS)
+                self.loaded = self._load(self._channel, request)
             except WorkerLost as lost:
                 self.close()
                 if self._place in self._skipped or len(self._skipped) == MAX_LOAD_ATTEMPTS:
@@ -132,9 +154,9 @@ class Program:
                 self._skipped.add(self._place)
         return self._channel
 
-    def _load(self, channel: Channel) -> Loaded:
+    def _load(self, channel: Channel, request: tuple[object, ...]) -> Loaded:
         self._place = ""
-        channel.send(("load", vars(self.work), self._skipped, LOAD_SECONDS))
+        channel.send(request)
         for _ in range(MAX_LOAD_STEPS):
             message = parse(channel.receive(LOAD_SECONDS))
             if "at" not in message:

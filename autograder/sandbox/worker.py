@@ -10,6 +10,7 @@ import os
 import pickle
 import random
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from types import FrameType
@@ -22,6 +23,7 @@ from autograder.sandbox.stand_ins import STUDENT_FILE, Borrowed, Inert, student_
 from autograder.sandbox.statements import Statement, is_stub
 
 MAX_PRINTED = 2000
+BUNCH_SECONDS = 0.03
 
 #: Starts a countdown of CPU seconds, or with 0 stops it.
 Countdown = Callable[[float], object]
@@ -57,7 +59,6 @@ class Worker:
         self.countdown = timer(self._time_up)
         self.printed = Printed()
         self.stream = io.TextIOWrapper(self.printed, "utf-8", "replace", write_through=True)
-        self.loading = False
 
     def serve(self, requests: BinaryIO) -> None:
         sys.stdout = sys.stderr = self.stream
@@ -70,36 +71,46 @@ class Worker:
                 action, *details = pickle.load(requests)
             except EOFError:
                 return
-            self._send(getattr(self, action)(*details))
+            getattr(self, action)(*details)
 
-    def load(self, work: dict[str, Any], skip: set[str], seconds: float) -> dict[str, Any]:
+    def load(self, work: dict[str, Any], skip: set[str], seconds: float) -> None:
         def guard(place: str) -> bool:
             if place in skip:
                 return False
-            if self.loading:
-                self._send({"at": place})
-                self.countdown(seconds)
+            self._send({"at": place})
+            self.countdown(seconds)
             return True
 
-        _seed()
         extras = {"print": self._print, "display": self._print, "get_ipython": Inert("IPython")}
-        self.loading = True
         self.loader = Loader(**work, guard=guard, extra_builtins=extras)
+        self.reload()
+
+    def reload(self) -> None:
+        _seed()
         self.module = self.loader.load()
         self.countdown(0)
-        self.loading = False
-
         file = self.loader.file
-        return {
+        loaded = {
             "lines": {s.name: s.node.lineno for s in file.statements if s.name},
             "stubs": [s.name for s in file.statements if is_stub(s.node) and self._stands(s)],
             "problems": [[f.line, f.message] for f in (*file.broken, *self.loader.failures)][:20],
         }
+        self._send(loaded)
 
-    def uses(self) -> dict[str, Any]:
-        return {"uses": tasks_used(self.loader.file.statements, self.loader.tasks)}
+    def uses(self) -> None:
+        self._send({"uses": tasks_used(self.loader.file.statements, self.loader.tasks)})
 
-    def call(self, task: str, pickled: bytes, seconds: float, listen: bool) -> dict[str, Any]:
+    def call(self, task: str, calls: list[tuple[bytes, float]], listen: bool) -> None:
+        """Replies go out in bunches, as waking the grader costs more than most calls do."""
+        flushed = time.monotonic()
+        for pickled, seconds in calls:
+            self._write(self._answer(task, pickled, seconds, listen))
+            if time.monotonic() > flushed + BUNCH_SECONDS:
+                self.replies.flush()
+                flushed = time.monotonic()
+        self.replies.flush()
+
+    def _answer(self, task: str, pickled: bytes, seconds: float, listen: bool) -> dict[str, Any]:
         function = vars(self.module).get(task)
         if function is None:
             return {"outcome": "missing"}
@@ -138,12 +149,15 @@ class Worker:
         os._exit(0)
 
     def _send(self, reply: dict[str, Any]) -> None:
+        self._write(reply)
+        self.replies.flush()
+
+    def _write(self, reply: dict[str, Any]) -> None:
         try:
             line = json.dumps(reply)
         except ValueError:
             line = json.dumps({"outcome": "unusable", "message": "it holds a huge number"})
         self.replies.write(line.encode("ascii") + b"\n")
-        self.replies.flush()
 
 
 def prepare(packages: list[str]) -> None:
