@@ -1,5 +1,7 @@
 """Everything that is generated from a lab's master, settings and tables."""
 
+import doctest
+import io
 import json
 from pathlib import Path
 from typing import Any
@@ -8,8 +10,10 @@ from autograder.authoring.handout import fill_handout
 from autograder.authoring.recording import DIGITS, record_public_tests
 from autograder.checks.call import rounded
 from autograder.checks.release import DATA_FILE, EXPECTED_FILE, LAB_FILE
+from autograder.course.course import Lab
 from autograder.course.materials import Materials
 from autograder.course.stub import make_stub
+from autograder.errors import UserError
 from autograder.files import decode_text, write_atomically
 from autograder.grading.answer_key import AnswerKey
 from autograder.grading.probes import PROBES_FILE, choose_probes
@@ -20,6 +24,7 @@ def public_files(key: AnswerKey) -> dict[Path, str]:
     """The generated files of the lab's folder under assignments/, by their paths inside it."""
     lab, settings = key.lab, key.lab.settings
     stub = make_stub(lab)
+    _require_true_examples(lab)
     script = lab.secret_dir / "materials.py"
     materials = lab.load(script).materials(lab, key.tables) if script.is_file() else Materials()
     described = {
@@ -28,7 +33,7 @@ def public_files(key: AnswerKey) -> dict[Path, str]:
         "marks": lab.marks,
         "left_out": [task for task in key.tasks if task not in lab.marks],
         "parameters": key.parameters,
-        "packages": settings.allowed_packages,
+        "packages": lab.packages,
         "cpu_seconds": settings.limits.cpu_seconds,
         "memory_mb": settings.limits.memory_mb,
     }
@@ -61,6 +66,18 @@ def build(key: AnswerKey, write: bool = True) -> list[Path]:
     for path, text in stale.items() if write else ():
         write_atomically(path, text)
     return list(stale)
+
+
+def _require_true_examples(lab: Lab) -> None:
+    """Students get the docstrings, so the master must do what they say."""
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
+    report = io.StringIO()
+    for task in lab.marks:
+        text = getattr(lab.master, task).__doc__ or ""
+        examples = doctest.DocTestParser().get_doctest(text, vars(lab.master), task, None, None)
+        if runner.run(examples, out=report.write).failed:
+            shown = report.getvalue().partition("Failed example:")[2]
+            raise UserError(f"{lab.master_path}: {task} contradicts its docstring:{shown}")
 
 
 def as_json(value: Any, depth: int, margin: str = "") -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from importlib.metadata import requires
+from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 
 from autograder.authoring.build import public_files
@@ -84,5 +84,6 @@ def files_under(folder: Path) -> Iterator[tuple[Path, Path]]:
 
 def _requirements(lab: Lab) -> str:
     ours = {re.split(r"[^\w-]", line)[0]: line for line in requires("clusterlab") or []}
-    names = sorted({*STUDENT_PACKAGES, *lab.settings.allowed_packages})
+    extra = [name for name in lab.packages if name not in STUDENT_PACKAGES]
+    names = sorted({*STUDENT_PACKAGES, *(packages_distributions().get(n, [n])[0] for n in extra)})
     return "".join(f"{ours.get(name, name)}\n" for name in names)

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 @click.argument("submissions", type=click.Path(exists=True, path_type=Path))
 @out_folder("Where the marks go. Use the same folder again to resume or regrade.")
 @click.option("--jobs", type=click.IntRange(1, 256), help="Students at a time. Default: all cores.")
-@click.option("--roster", type=EXISTING_FILE, help="A class list, to add names and absentees.")
+@click.option(
+    "--roster", type=EXISTING_FILE, help="A class list, to add names and absentees. Remembered."
+)
 @late_options
 @click.option(
     "--unconfined",
@@ -66,6 +68,7 @@ def grade_class(
 ) -> None:
     from autograder.course.stub import make_stub
     from autograder.errors import UserError
+    from autograder.files import write_atomically
     from autograder.grading.classroom import Classroom
     from autograder.grading.pool import cores
     from autograder.grading.setup import sandbox_for
@@ -78,18 +81,22 @@ def grade_class(
             f"The marks would be mixed with the submissions in {download}. Change --out."
         )
     stub, store = make_stub(lab), Store(out)
+    roster = roster or (store.roster if store.roster.is_file() else None)
     submissions = read_class(download, lab.name, list(lab.marks), roster, stub, ignore=[out])
     with store.locked():
         classroom = Classroom(lab, sandbox_for(lab, confinement, download, out), store)
         if late:
             update_policy(out, late, submissions)
         store.save_scheme(lab.scheme)
+        if roster:
+            write_atomically(store.roster, roster.read_bytes())
+        click.echo(f"Grading {lab.name} with {lab.course}.")
         waiting = classroom.still_to_grade(submissions)
         if unchanged := len(submissions) - len(waiting):
             click.echo(f"{unchanged} unchanged since the last run, {len(waiting)} to grade.")
         if waiting:
             with classroom.grading(waiting, jobs or cores(), click.echo) as progress:
-                _follow(progress, len(waiting), f"Grading {lab.name}")
+                _follow(progress, len(waiting))
         if absent := classroom.set_aside_all_but(submissions):
             click.echo(
                 f"{len(absent)} earlier results are for students who are not in {download.name}. "
@@ -103,7 +110,9 @@ def grade_class(
         click.echo("\n".join(publish(store).lines()))
 
 
-def _follow(steps: Iterable[None], count: int, label: str) -> None:
-    with click.progressbar(steps, count, label, show_pos=True, file=sys.stderr) as bar:
+def _follow(steps: Iterable[None], count: int) -> None:
+    with click.progressbar(
+        steps, count, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
         for _ in bar:
             pass

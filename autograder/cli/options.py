@@ -8,8 +8,21 @@ import click
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+class NewFile(click.Path):
+    """A file to write, but not one that holds a class's marks."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from autograder.records.store import belongs_to_a_store
+
+        if belongs_to_a_store(Path(value)):
+            self.fail(f"{value} is one of the files that `grade` keeps. Choose another name.")
+        return super().convert(value, param, ctx)
+
+
+FILE = NewFile(dir_okay=False, path_type=Path)
 
 course_option = click.option(
     "--course",

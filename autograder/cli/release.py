@@ -34,4 +34,6 @@ def release(name: str, out: Path, notebook: bool, course: Path | None) -> None:
     for note in key.table_notes:
         click.echo(note)
     start = f"{key.lab.name}.ipynb or README.md" if notebook else "README.md"
-    click.echo(f"Released {key.lab.name} in {out}. Students start with {start}.")
+    click.echo(
+        f"Released {key.lab.name}, from {key.lab.course}, in {out}. Students start with {start}."
+    )

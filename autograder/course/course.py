@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -9,6 +10,7 @@ from autograder.course.settings import CourseSettings, LabSettings, read_toml
 from autograder.errors import UserError
 from autograder.files import decode_text, load_module
 from autograder.records.result import Scheme
+from autograder.sandbox import USUAL_PACKAGES
 
 SETTINGS = Path("solutions", "course.toml")
 TABLE_SUFFIXES = (".arff", ".csv", ".tsv")
@@ -35,6 +37,13 @@ class Course:
             if (parent / SETTINGS).is_file():
                 return cls(parent)
         return cls.builtin()
+
+    @cached_property
+    def is_builtin(self) -> bool:
+        return self == self.builtin()
+
+    def __str__(self) -> str:
+        return "the built-in course" if self.is_builtin else f"the course in {self.root}"
 
     @cached_property
     def secret(self) -> str:
@@ -107,6 +116,17 @@ class Lab:
             raise UserError(f"{self.secret_dir / 'lab.toml'}: no task has any marks.")
         return marks
 
+    @cached_property
+    def packages(self) -> list[str]:
+        """What students may import besides the standard library."""
+        for name in self.settings.extra_packages:
+            if not (name.isidentifier() and find_spec(name)):
+                raise UserError(
+                    f"{self.secret_dir / 'lab.toml'}: extra_packages has {name!r}, which cannot be "
+                    "imported here. Install it, and name it as `import` does, such as sklearn."
+                )
+        return list(dict.fromkeys([*USUAL_PACKAGES, *self.settings.extra_packages]))
+
     @property
     def scheme(self) -> Scheme:
         settings = self.settings
@@ -117,6 +137,7 @@ class Lab:
             settings.written,
             settings.viva_marks,
             settings.weights,
+            self.course.is_builtin,
         )
 
     def load(self, path: Path) -> ModuleType:

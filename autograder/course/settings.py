@@ -8,10 +8,9 @@ import msgspec
 
 from autograder.errors import UserError
 from autograder.files import decode_text
-from autograder.records.result import FORMAT, Weights, Written
+from autograder.records.result import FORMAT, Marks, Weights, Written
 
 Settings = TypeVar("Settings")
-Marks = Annotated[float, msgspec.Meta(ge=0, le=10_000)]
 
 
 class Strict(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -34,7 +33,8 @@ class LabSettings(Strict, frozen=True):
     marks: dict[str, Marks]
     #: The files in datasets/ that the lab uses, without their extensions.
     tables: list[str] = []
-    allowed_packages: list[str] = msgspec.field(default_factory=lambda: ["numpy", "pandas"])
+    #: What students may import besides numpy, pandas and the standard library.
+    extra_packages: list[str] = []
     limits: LimitSettings = LimitSettings()
     written: Written = msgspec.field(default_factory=Written)
     viva_marks: Marks = 10

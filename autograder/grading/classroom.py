@@ -15,7 +15,8 @@ from autograder.errors import UserError
 from autograder.grading.fingerprint import fingerprint, lab_fingerprint
 from autograder.grading.pool import process_pool
 from autograder.grading.setup import prove
-from autograder.records.result import Result
+from autograder.records.marks_sheet import require_restated_marks
+from autograder.records.result import Result, Scheme
 from autograder.records.store import DamagedFile, Store
 from autograder.records.submission import Status, Submission
 from autograder.sandbox.launcher import Launcher, Sandbox, can_fork
@@ -55,10 +56,8 @@ class Job:
 
 class Classroom:
     def __init__(self, lab: Lab, sandbox: Sandbox, store: Store) -> None:
-        if store.has_scheme and (other := store.scheme().lab) != lab.name:
-            raise UserError(
-                f"{store.root} holds the marks of {other}. Give each lab its own --out."
-            )
+        if store.has_scheme:
+            _refuse_to_spoil(store, lab.scheme)
         self.job = Job(lab, sandbox, store, lab_fingerprint(lab, sandbox.confinement))
         self.store = store
 
@@ -121,6 +120,20 @@ class Classroom:
             if current and sound:
                 return result
         return None
+
+
+def _refuse_to_spoil(store: Store, scheme: Scheme) -> None:
+    stored = store.scheme()
+    if stored.lab != scheme.lab:
+        raise UserError(
+            f"{store.root} holds the marks of {stored.lab}. Give each lab its own --out."
+        )
+    if scheme.builtin and not stored.builtin:
+        raise UserError(
+            f"{store.root} was graded with a course of your own, and this is the built-in one. "
+            "Run the command inside your course, or name it with --course."
+        )
+    require_restated_marks(store, scheme)
 
 
 _this_job: Job

@@ -14,9 +14,7 @@ Confinement = Literal["landlock", "user", "none"]
 def sandbox_for(lab: Lab, confinement: Confinement, *private: Path) -> Sandbox:
     settings = lab.settings
     secrets = (lab.course.root / "solutions", *private)
-    return Sandbox(
-        confinement, tuple(settings.allowed_packages), settings.limits.memory_mb, secrets
-    )
+    return Sandbox(confinement, tuple(lab.packages), settings.limits.memory_mb, secrets)
 
 
 def prove(lab: Lab, launcher: Launcher) -> None:
@@ -25,4 +23,4 @@ def prove(lab: Lab, launcher: Launcher) -> None:
 
 
 def work_for(lab: Lab, source: str, helpers: dict[str, str] | None = None) -> Work:
-    return Work(lab.name, source, list(lab.marks), helpers or {}, lab.settings.allowed_packages)
+    return Work(lab.name, source, list(lab.marks), helpers or {}, lab.packages)

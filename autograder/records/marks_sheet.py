@@ -59,8 +59,7 @@ def read_marks(store: Store) -> dict[str, TypedMarks]:
     path = store.root / FILE_NAME
     if not path.exists():
         return {}
-    scheme = store.scheme()
-    limits = judged_parts(scheme) | {"override": scheme.max_score}
+    limits = _limits(store.scheme())
     sheet = _read(path)
     columns = _find_columns(sheet, limits)
     finder = StudentFinder([*store.students_set_aside(), *store.students()])
@@ -87,6 +86,27 @@ def read_marks(store: Store) -> dict[str, TypedMarks]:
     return marks
 
 
+def require_restated_marks(store: Store, scheme: Scheme) -> None:
+    """A typed 19 must not turn from 19 of 20 into 19 of 30 when the lab's marks are changed."""
+    path, before = store.root / FILE_NAME, _limits(store.scheme())
+    changed = {
+        part: most for part, most in _limits(scheme).items() if before.get(part, most) != most
+    }
+    if not (changed and path.exists()):
+        return
+    sheet = _read(path)
+    for part, at in _find_columns(sheet, before).items():
+        for row in sheet.rows if part in changed else ():
+            mark = plain_cell(row.cells[at])
+            restated = parse_number(_split_mark(mark)[2]) == changed[part]
+            if not restated and mark.casefold() not in NOT_GIVEN:
+                raise UserError(
+                    f"{FILE_NAME}, row {row.line}: this {part} mark was given out of "
+                    f"{before[part]:g}, and it is now out of {changed[part]:g}. Retype each one as "
+                    f"`MARK out of {changed[part]:g}`, then grade again."
+                )
+
+
 def add_rows(store: Store, results: list[Result]) -> None:
     """Give each of these students an empty row, after every byte that the sheet has now."""
     path = store.root / FILE_NAME
@@ -109,6 +129,15 @@ def add_rows(store: Store, results: list[Result]) -> None:
             text = "\n" + text
         added = text.replace("\n", line_end).encode(encoding, "replace")
         write_atomically(path.resolve(), data + added)
+
+
+def _limits(scheme: Scheme) -> dict[str, float]:
+    return judged_parts(scheme) | {"override": scheme.max_score}
+
+
+def _split_mark(cell: str) -> tuple[str, str, str]:
+    """A spreadsheet may turn 7/10 into a date, so `7 out of 10` does as well."""
+    return cell.lower().replace("out of", "/").partition("/")
 
 
 def _read(path: Path) -> Sheet:
@@ -151,7 +180,7 @@ def _parse_marks(student: str, cells: dict[str, str], limits: dict[str, float]) 
     for part, most in limits.items():
         if cells[part].casefold() in NOT_GIVEN:
             continue
-        number, slash, out_of = cells[part].partition("/")
+        number, slash, out_of = _split_mark(cells[part])
         mark = parse_number(number)
         if mark is None or not 0 <= mark <= most or (slash and parse_number(out_of) != most):
             raise UserError(

@@ -1,12 +1,16 @@
 """The stored result of grading one student, and the marking scheme behind it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+import msgspec
 
 from autograder.checks.example import Example, NamedMistake
 from autograder.records.submission import Status, Submission
 
 FORMAT = 1
+
+Marks = Annotated[float, msgspec.Meta(ge=0, le=10_000)]
 
 Outcome = Literal[
     "passed",
@@ -79,20 +83,18 @@ class Result:
     submission: Submission
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     question: str = ""
-    rubric: list[str] = field(default_factory=list)
-    marks: float = 0
+    rubric: list[str] = []
+    marks: Marks = 0
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Each part's share of the total."""
 
-    automatic: float = 70
-    written: float = 10
-    viva: float = 20
+    automatic: Marks = 70
+    written: Marks = 10
+    viva: Marks = 20
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,8 @@ class Scheme:
     written: Written
     viva_marks: float
     weights: Weights
+    #: Whether the marks come from the built-in course, rather than the instructor's own.
+    builtin: bool = False
     format: int = FORMAT
 
     @property

@@ -13,6 +13,7 @@ from autograder.errors import UserError
 from autograder.files import write_atomically
 from autograder.records.result import FORMAT, Result, Scheme
 
+OWN_FILES = ("grades.csv", "late.json", "marks.csv", "report.html", ".roster.csv", "scheme.json")
 Stored = TypeVar("Stored", Result, Scheme)
 
 
@@ -55,6 +56,11 @@ class Store:
     def save_scheme(self, scheme: Scheme) -> None:
         _write(self.root / "scheme.json", scheme)
 
+    @property
+    def roster(self) -> Path:
+        """A copy of the last roster that was given."""
+        return self.root / ".roster.csv"
+
     def students(self) -> list[str]:
         return _stems(self.root / "results")
 
@@ -78,6 +84,13 @@ class Store:
 
     def _path(self, student: str) -> Path:
         return self.root / "results" / f"{student}.json"
+
+
+def belongs_to_a_store(file: Path) -> bool:
+    file = file.resolve()
+    if file.parent.name in ("results", "feedback", "set-aside"):
+        return Store(file.parents[1]).has_scheme
+    return file.name.lower() in OWN_FILES and Store(file.parent).has_scheme
 
 
 def _stems(folder: Path) -> list[str]:

@@ -35,6 +35,8 @@ class Summary:
     #: How many students still lack each typed mark.
     to_mark: dict[str, int]
     similar_pairs: int
+    #: The share of the marks that each late student loses.
+    penalties: list[float]
     report: Path
 
     def lines(self) -> list[str]:
@@ -43,6 +45,11 @@ class Summary:
         lines = [f"{self.counts.get(Status.GRADED, 0)} of {everyone} graded."]
         if self.mean is not None:
             lines[0] += f" Mean score {number(self.mean)} out of {number(self.max_score)}."
+        if self.penalties:
+            most = max(self.penalties)
+            lines.append(
+                f"Late penalties, not in that mean: {len(self.penalties)}, up to {most:.0%}."
+            )
         if self.attention:
             lines.append("Need attention:")
         for why, students in self.attention.items():
@@ -134,6 +141,7 @@ def _write_class_pages(
         attention={why: [c.result.student for c in group] for why, group in attention.items()},
         to_mark={part: sum(getattr(e, part) is None for e in entries) for part in judged},
         similar_pairs=similar.pair_count,
+        penalties=[e.lateness.penalty for e in entries if e.lateness and e.lateness.penalty],
         report=store.root / "report.html",
     )
 

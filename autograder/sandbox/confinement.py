@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 1, 22, 38, 2
 CLONE_THREAD = 0x10000
 FIOCLEX = 0x5451
 F_SETFL = 4
@@ -27,6 +27,9 @@ ALLOWED_CALLS = """
     poll ppoll select pselect6 getrandom uname sysinfo
     getpid getppid gettid getuid geteuid getgid getegid
 """.split()  # noqa: SIM905
+
+#: Libraries read these to find each other and to count the cores.
+MACHINE_FACTS = ("/etc/ld.so.cache", "/proc/cpuinfo", "/sys/devices/system/cpu", "/sys/fs/cgroup")
 
 LIBC = ctypes.CDLL(None, use_errno=True)
 
@@ -85,6 +88,7 @@ class FileRules:
         if not supported():
             raise OSError("this kernel has no Landlock (it needs Linux 5.13, with Landlock on)")
         self.rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
+        self.reading = AccessFS.READ_FILE
         for path in readable:
             listing = AccessFS.READ_DIR if path.is_dir() else AccessFS.NONE
             self.rules.allow_path(path, AccessFS.READ_FILE | listing)
@@ -96,6 +100,9 @@ class FileRules:
         self.rules.allow_path(scratch, change | make | AccessFS.READ_DIR)
 
     def apply(self) -> None:
+        if "threadpoolctl" in sys.modules:
+            # Where a lab allows scikit-learn, this is how it finds its thread libraries.
+            self.rules.allow_path("/proc/self/maps", self.reading)
         self.rules.restrict()
         self.rules.close()
 
@@ -117,7 +124,7 @@ def _readable(private: list[Path]) -> list[Path]:
     }
     mapped = Path("/proc/self/maps").read_bytes().splitlines()
     shared_objects = {os.fsdecode(line.split(maxsplit=5)[-1]) for line in mapped if b".so" in line}
-    system = {stdlib, Path("/etc/ld.so.cache"), *(Path(file).parent for file in shared_objects)}
+    system = {stdlib, *map(Path, MACHINE_FACTS), *(Path(file).parent for file in shared_objects)}
     return [
         *(path for folder in libraries for path in _all_but(folder, hidden)),
         *(path for folder in system for path in _all_but(folder, hidden + sites)),

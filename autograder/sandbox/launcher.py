@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from autograder.errors import UserError
+from autograder.sandbox import USUAL_PACKAGES
 from autograder.sandbox.channel import Channel, ForkedChannel, SpawnedChannel, WorkerLost
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -47,7 +48,7 @@ class Sandbox:
     #: "user" drops from root to an ordinary user in place of Landlock.
     confinement: Literal["landlock", "user", "none"]
     #: Imported before any student's code runs.
-    packages: tuple[str, ...] = ("numpy", "pandas")
+    packages: tuple[str, ...] = USUAL_PACKAGES
     memory_mb: int = 512
     #: Folders that stay unreadable even if they lie among the libraries.
     private: tuple[Path, ...] = ()

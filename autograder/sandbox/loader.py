@@ -16,6 +16,7 @@ from autograder.sandbox.stand_ins import (
     STUDENT_FILE,
     Borrowed,
     StandIn,
+    numpy_names,
     stand_in_for,
     student_line,
 )
@@ -128,7 +129,7 @@ class Loader:
         if package in self.allowed:
             return builtins.__import__(name, globals, locals, fromlist)
         if not self._is_own(package):
-            return self._stand_in(package, sys._getframe(1), "*" in (fromlist or ()))
+            return self._stand_in(name, sys._getframe(1), "*" in (fromlist or ()))
         for wanted in (name, *(f"{name}.{item}" for item in fromlist or ())):
             if self._is_own(wanted):
                 self._own_module(wanted)
@@ -158,7 +159,8 @@ class Loader:
                 setattr(owner or self.modules[parent], last, module)
         return self.modules[name]
 
-    def _stand_in(self, package: str, caller: FrameType, star: bool) -> Any:
+    def _stand_in(self, module: str, caller: FrameType, star: bool) -> Any:
+        package, stand_in = module.partition(".")[0], stand_in_for(module)
         files = (self.file, *self.helpers.values())
         importer = next((f for f in files if f.filename == caller.f_code.co_filename), None)
         planned_for = importer and caller.f_lineno in importer.lines_with_fallback
@@ -167,8 +169,9 @@ class Loader:
         if importer and star:
             # It must have been meant to supply the names that nothing else has.
             unbound = importer.names - caller.f_globals.keys() - self.builtins.keys()
-            return _holding(dict.fromkeys(unbound - set(self.tasks), stand_in_for(package)))
-        return stand_in_for(package)
+            names = dict.fromkeys(unbound - set(self.tasks), stand_in)
+            return _holding(names | numpy_names(stand_in._package))
+        return stand_in
 
 
 def describe(error: BaseException) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
+from autograder.sandbox import USUAL_PACKAGES
 from autograder.sandbox.channel import Channel, WorkerLost
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.replies import Loaded, Reply, parse, read_loaded, read_reply
@@ -26,7 +27,7 @@ class Work:
     source: str
     tasks: list[str]
     helpers: dict[str, str] = field(default_factory=dict)
-    packages: list[str] = field(default_factory=lambda: ["numpy", "pandas"])
+    packages: list[str] = field(default_factory=lambda: list(USUAL_PACKAGES))
 
 
 class Program:

@@ -7,7 +7,8 @@ import threading
 import time
 from typing import Any
 
-from autograder.sandbox.worker import Countdown, TimeUp, Worker, prepare
+from autograder.sandbox.packages import prepare
+from autograder.sandbox.worker import Countdown, TimeUp, Worker
 
 
 def main(settings: dict[str, Any]) -> None:

@@ -4,9 +4,11 @@ The import succeeds, so an unused one costs nothing, but the package never runs.
 called, stored and handed to a plot. Only when the code needs its value does it raise `Borrowed`.
 """
 
+import builtins
 import dis
 import sys
 from collections.abc import Iterator
+from functools import cache, partial
 from types import FrameType, FunctionType
 from typing import Any, NoReturn
 
@@ -91,6 +93,10 @@ class StandIn:
 
 
 class Inert(StandIn):
+    def __getattr__(self, name: str) -> Any:
+        real = numpy_names(self._package)
+        return real[name] if name in real else super().__getattr__(name)
+
     def _ignore(self, *args: Any, **options: Any) -> Any:
         return self
 
@@ -120,5 +126,26 @@ for _name in NEEDS_A_VALUE:
     setattr(Inert, f"__{_name}__", _HARMLESS.get(_name, Inert._ignore))
 
 
-def stand_in_for(package: str) -> StandIn:
+def stand_in_for(module: str) -> StandIn:
+    package = "pylab" if module == "matplotlib.pylab" else module.partition(".")[0]
     return Inert(package) if package in DISPLAY_PACKAGES else StandIn(package)
+
+
+@cache
+def numpy_names(package: str) -> dict[str, Any]:
+    """What a plotting package passes on from numpy. Students compute with these."""
+    if package not in ("pylab", "matplotlib"):
+        return {}
+    import numpy as np
+
+    modules = (np, np.linalg, np.random) if package == "pylab" else ()
+    names = {n: getattr(m, n) for m in modules for n in m.__all__ if n in vars(m) and n[0] != "_"}
+    for name in names.keys() & {"all", "any", "sum"}:
+        names[name] = partial(_reduce, getattr(builtins, name), names[name])
+    left_alone = ("abs", "bool", "bytes", "max", "min", "pow", "round")
+    return {name: names[name] for name in names.keys() - left_alone} | {"np": np}
+
+
+def _reduce(builtin: Any, numpys: Any, values: Any, *args: Any, **options: Any) -> Any:
+    """numpy's `any` takes every generator for true, and an unused import must cost nothing."""
+    return (builtin if isinstance(values, Iterator) else numpys)(values, *args, **options)

@@ -160,17 +160,6 @@ class Worker:
         self.replies.write(line.encode("ascii") + b"\n")
 
 
-def prepare(packages: list[str]) -> None:
-    """Import what students may use, and switch off plotting from pandas."""
-    for package in packages:
-        __import__(package)
-    if "numpy" in sys.modules:
-        __import__("numpy.random")
-        __import__("numpy.ma")
-    if pd := sys.modules.get("pandas"):
-        pd.DataFrame.plot = pd.Series.plot = pd.DataFrame.hist = pd.Series.hist = Inert("pandas")
-
-
 def _seed() -> None:
     random.seed(0)
     if numpy_random := sys.modules.get("numpy.random"):

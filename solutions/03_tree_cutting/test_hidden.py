@@ -79,6 +79,16 @@ def nodes(small, on_tables):
     ]
 
 
+@pytest.fixture(scope="module")
+def far_apart(draw):
+    """A node of rows such as 3 and 8, which a Python set holds in the other order."""
+    rng = draw("far apart")
+    rows = [int(rng.integers(2, 8)), 8]
+    rows += [row for row in range(10) if row not in rows]
+    Z = [[rows[0], rows[1], 1, 2], *([9 + n, rows[n + 1], n + 1, n + 2] for n in range(1, 9))]
+    return np.array(Z, dtype=float), 10
+
+
 @task("members", points=3)
 def test_members_rows(student, nodes):
     """The right rows, in any order, in the course's trees and others."""
@@ -87,9 +97,9 @@ def test_members_rows(student, nodes):
 
 
 @task("members")
-def test_members_sorted(student, nodes):
+def test_members_sorted(student, nodes, far_apart):
     """The rows in ascending order."""
-    for args in nodes:
+    for args in (*nodes, far_apart):
         assert student.members(*args).is_right()
 
 
@@ -235,6 +245,9 @@ def groupings(draw, on_tables):
             (rng.permutation(12), fine),
             (renamed, np.full(12, 3)),
             (names[0, :1], names[1, :1]),
+            # Written side by side, or added up, the labels of the first two rows look the same.
+            (np.array([1, 11, 1, 11]), np.array([12, 2, 12, 2])),
+            (np.array([1, 11, 1, 1]), np.array([12, 2, 12, 5])),
             (coarse, fine),
             (fine, np.sort(fine)),
         ],
@@ -297,10 +310,11 @@ def numeric_tables(draw):
     rng = draw("numeric tables")
     cases = []
     for labels in ([1, 0, 0, 0, 1, 1, 2, 2, 2, 2], [9, 9, 9, 4, 4, 4, 17, -1, -1]):
-        # The first cluster's mean is no whole number, and no two rows are alike.
+        # The first cluster's mean is no whole number.
         visits = 3 * rng.permutation(len(labels)) ** 2 + (np.arange(len(labels)) == 0)
         columns = {"visits": visits.tolist(), "share": rng.normal(0, 0.001, len(labels)).tolist()}
-        order = [0, *1 + rng.permutation(len(labels) - 1)]
+        # In the second table, one row stands twice.
+        order = [0, *1 + rng.permutation(len(labels) - 1), *[1] * (-1 in labels)]
         cases.append((Table(columns).take(order), np.array(labels)[order]))
     return cases
 

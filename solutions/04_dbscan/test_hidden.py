@@ -89,7 +89,19 @@ def borders(draw):
     group = np.array([[1.0, 0.0], [1.5, 0.3], [1.5, -0.3], [1.9, 0.0]])
     bridge = np.vstack([[[0.0, 0.0]], group, -group])
     tail = np.vstack([[[-1.0, 0.0], [0.0, 0.0]], group])
-    arrangements = (tail, tail[::-1], bridge, bridge[::-1], rng.permutation(bridge))
+    # Whichever cluster loses the shared point is left smaller than min_points.
+    lean = np.vstack(
+        [[[0.0, 0.0]], *(side * np.array([[1, 0], [1.9, 0.4], [1.9, -0.4]]) for side in (1, -1))]
+    )
+    # Each border point is nearer to the other than to its own core point.
+    facing = np.vstack([tail[1:] + np.array([0.2, 0]), -tail[1:] - np.array([0.2, 0])])
+    arrangements = (
+        tail,
+        tail[::-1],
+        bridge,
+        bridge[::-1],
+        *map(rng.permutation, (lean, facing, bridge)),
+    )
     return [(X + rng.normal(0, 0.005, X.shape) + rng.normal(size=2), 1.1, 4) for X in arrangements]
 
 
@@ -97,9 +109,12 @@ def borders(draw):
 def sprawling(draw):
     """Clusters that take many hops to cross, and a dozen clusters at once."""
     rng = draw("sprawling")
-    two_chains = rng.permutation(np.vstack([clouds.chain(rng, 14), clouds.chain(rng, 6) - 30]))
+    two_chains = rng.permutation(np.vstack([clouds.chain(rng, 8), clouds.chain(rng, 4) - 30]))
+    # In this order, a label that is passed along in sweeps moves one or two rows a sweep.
+    places = np.cumsum(rng.uniform(0.8, 1, 30))
+    zigzag = places[[0, *range(28, 0, -2), *range(1, 30, 2)]][:, None]
     pairs = np.repeat(np.arange(12.0) * 4, 2)[:, None] + rng.uniform(0, 1, (24, 1))
-    return [(clouds.chain(rng, 7), 1.1, 3), (two_chains, 1.1, 3), (rng.permutation(pairs), 1.5, 2)]
+    return [(two_chains, 1.1, 3), (zigzag, 1.1, 3), (rng.permutation(pairs), 1.5, 2)]
 
 
 @task("neighbours", points=2)

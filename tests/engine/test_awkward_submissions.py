@@ -59,6 +59,13 @@ NO_COST = {
         plt.show()
         """,
     ),
+    "styled tables": starting(
+        "dbscan",
+        "table = pd.DataFrame(X)\ndisplay(table.style.background_gradient())\n"
+        "print('rows: ' + table.to_markdown())\npd.plotting.scatter_matrix(table)",
+    ),
+    "numpy by way of pylab": "from pylab import *\nimport pylab as pl\n"
+    + MASTER.replace("np.sqrt((offsets**2).sum(axis=2))", "sqrt(sum(pl.square(offsets), axis=2))"),
     "a progress bar": "from tqdm import tqdm\n"
     + MASTER.replace("in eps_values:", "in tqdm(eps_values):"),
     "a fallback of their own": MASTER.replace("def distances(", "def by_hand(")

@@ -10,7 +10,7 @@ import pytest
 from autograder.authoring.audit import audit
 from autograder.authoring.init import copy_course
 from autograder.course.course import Course
-from tests.engine.work import MASTER, clusterlab, grades, write_class
+from tests.engine.work import MASTER, clusterlab, grades, starting, write_class
 
 
 @pytest.fixture
@@ -105,3 +105,46 @@ def test_the_doc_on_writing_a_lab_leads_to_a_graded_class(tmp_path):
     marks = grades(folder / "marks")
     assert (marks["ada"]["score"], marks["ada"]["mistakes"]) == ("10", "")
     assert float(marks["bo"]["score"]) < 10 and marks["bo"]["mistakes"] == "repeats-lost"
+
+
+def test_an_extra_package_may_do_the_work(root, tmp_path):
+    edit(root / "solutions/04_dbscan/lab.toml", "title =", 'extra_packages = ["sklearn"]\ntitle =')
+    body = "from sklearn import cluster as c\nreturn c.dbscan(X, eps, min_samples=min_points)[1]"
+    write_class(tmp_path / "in", {"ada": starting("dbscan", body)})
+    run = clusterlab("grade", "dbscan", tmp_path / "in", "--out", tmp_path / "out", cwd=root)
+    assert grades(tmp_path / "out")["ada"]["score"] == "20", run.stderr
+    clusterlab("release", "dbscan", "--out", tmp_path / "release", cwd=root)
+    assert "scikit-learn" in (tmp_path / "release/requirements.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "problem"),
+    [
+        ("lab.toml", "title =", 'extra_packages = ["scikit-learn"]\ntitle =', "such as sklearn"),
+        ("lab.toml", "viva = 20", 'viva = 20\nextra_packages = ["scipy"]', "unknown field"),
+        ("dbscan.py", "<= eps", "< eps", "neighbours contradicts its docstring"),
+    ],
+)
+def test_a_slip_stops_a_release(root, tmp_path, file, old, new, problem):
+    edit(root / "solutions/04_dbscan" / file, old, new)
+    run = clusterlab("release", "dbscan", "--out", tmp_path / "out", cwd=root)
+    assert problem in run.stderr and "Traceback" not in run.stderr
+
+
+def test_stored_marks_are_not_spoilt_by_another_course_or_maximum(root, tmp_path):
+    write_class(tmp_path / "in", {"ada": MASTER})
+    (tmp_path / "roster.csv").write_text("id,name\nada,Ada Quill\nbo,Bo Reed\n")
+    grade = ("grade", "dbscan", tmp_path / "in", "--out", tmp_path / "out", "--unconfined")
+    clusterlab(*grade, "--roster", tmp_path / "roster.csv", cwd=root)
+    assert "this is the built-in one" in clusterlab(*grade, cwd=tmp_path).stderr
+
+    sheet = tmp_path / "out/marks.csv"
+    sheet.write_text("student,written,viva,override,reason\nada,,,19,late file\n")
+    upload = clusterlab("export", "canvas", "--results", tmp_path / "out", "--out", sheet)
+    assert "one of the files that `grade` keeps" in upload.stderr
+    edit(root / "solutions/04_dbscan/lab.toml", "dbscan = 8", "dbscan = 18")
+    assert "row 2: this override mark was given out of 20" in clusterlab(*grade, cwd=root).stderr
+    edit(sheet, ",19,", ",28.5 out of 30,")
+    assert clusterlab(*grade, cwd=root).returncode == 0
+    marks = grades(tmp_path / "out")
+    assert (marks["ada"]["automatic"], marks["bo"]["name"]) == ("28.5", "Bo Reed")

@@ -74,7 +74,7 @@ def _python() -> str:
 
 def _requirements(lab: Lab, course: dict[Path, bytes]) -> str:
     """The versions that are installed here, so that the same hidden inputs are drawn."""
-    modules = set(lab.settings.allowed_packages)
+    modules = set(lab.packages)
     for path, content in course.items():
         if path.suffix == ".py" and path.name not in NOT_FOR_GRADING:
             modules |= _imported(content)
