@@ -94,13 +94,14 @@ class Diagnoser:
         return NamedMistake(id, entry.name, entry.explanation, entry.hint, task)
 
     def _add_example(self, result: TaskResult, task: str, answers: list[Answer]) -> None:
-        deadline = time.monotonic() + SEARCH_SECONDS
+        # The example of a task that only follows from another is not worth a search.
+        deadline = time.monotonic() + (0 if result.caused_by else SEARCH_SECONDS)
 
         def in_time() -> bool:
             return time.monotonic() < deadline
 
         failure = next((answer for answer in answers if not answer.is_right()), None)
-        if failure is None:
+        if failure is None and in_time():
             failure = self._search(task, result, in_time)
         if failure is not None:
             earlier = [answer.call for answer in answers]

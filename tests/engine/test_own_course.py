@@ -109,7 +109,7 @@ def test_the_doc_on_writing_a_lab_leads_to_a_graded_class(tmp_path):
 
 def test_an_extra_package_may_do_the_work(root, tmp_path):
     edit(root / "solutions/04_dbscan/lab.toml", "title =", 'extra_packages = ["sklearn"]\ntitle =')
-    body = "from sklearn import cluster as c\nreturn c.dbscan(X, eps, min_samples=min_points)[1]"
+    body = "import sklearn.cluster as c\nreturn list(c.dbscan(X, eps, min_samples=min_points)[1])"
     write_class(tmp_path / "in", {"ada": starting("dbscan", body)})
     run = clusterlab("grade", "dbscan", tmp_path / "in", "--out", tmp_path / "out", cwd=root)
     assert grades(tmp_path / "out")["ada"]["score"] == "20", run.stderr
