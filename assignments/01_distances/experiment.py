@@ -104,13 +104,11 @@ def units() -> None:
         changed = (nearest_rows(before[way]) != nearest_rows(after[way])).sum()
         print(f"  {way:8}  {changed} of {len(X)} rows get a different nearest row")
 
-    # The picture shows the first numeric column and the last.
-    shown = sorted({0, len(columns) - 1})
     views = {"raw": X, f"raw, {columns[0]} times {FACTOR}": stretched, "min-max": after["min-max"]}
     figure, axes = plots.panels(len(views), "A line joins each row to its nearest row")
-    for ax, (title, view) in zip(axes, views.items(), strict=True):
-        plots.draw_points(ax, X[:, shown], None, title, names=[columns[c] for c in shown])
-        place = X[:, shown] if len(shown) > 1 else np.column_stack([X, np.arange(len(X))])
+    place = plots.plane(X)
+    for ax, (way, view) in zip(axes, views.items(), strict=True):
+        plots.draw_points(ax, X, None, f"measured: {way}\ndrawn in the original units", columns)
         ends = np.stack([place, place[nearest_rows(view)]])
         ax.plot(ends[:, :, 0], ends[:, :, 1], color=plots.GREY, linewidth=1, zorder=1)
     lab.save(figure, "units")

@@ -4,15 +4,17 @@ from functools import cache
 
 import agglomeration as mine
 import numpy as np
+import pandas as pd
 
 from autograder.checks.experiment import Experiment
 from autograder.clustering import plots
+from autograder.clustering.layout import lay_out
 
 lab = Experiment(__file__)
 
 LINKAGES = ["single", "complete", "average", "centroid", "ward"]
-# Change this to another of the course's tables, and run the experiment again.
-TABLE = next(iter(lab.tables))
+# Part 5 looks at this many merges. Change it, and run the experiment again.
+LAST_MERGES = 3
 
 
 def tree(X: np.ndarray, linkage: str) -> np.ndarray:
@@ -30,16 +32,39 @@ def sides(Z: np.ndarray) -> list[list[int]]:
     return np.sort(sizes[Z[:, :2].astype(int)])[:, ::-1].tolist()
 
 
+def late_branches(Z: np.ndarray) -> list[tuple[list[int], float]]:
+    """The rows of each cluster that waits for the last merges, and the height at which it joins."""
+    layout, n = lay_out(Z), len(Z) + 1
+    # In a dendrogram, a cluster's rows stand side by side.
+    waiting = {2 * n - 2: (list(layout.order), 0.0)}
+    for merge in layout.merges[::-1][:LAST_MERGES]:
+        rows, _ = waiting.pop(n + merge.step)
+        size = 1 if merge.left < n else int(Z[merge.left - n, 3])
+        waiting[merge.left] = rows[:size], merge.height
+        waiting[merge.right] = rows[size:], merge.height
+    return sorted(waiting.values(), key=lambda branch: branch[1])
+
+
+def who(rows: list[int]) -> str:
+    if len(rows) > 3:
+        return f"{len(rows)} rows"
+    return " and ".join(f"row {row}" for row in sorted(rows))
+
+
 @lab.part("One table, five trees")
 def five_trees() -> None:
-    figure, axes = plots.panels(len(LINKAGES), TABLE)
-    print(f"{TABLE}: the last three merges, as size + size at height")
-    for ax, linkage in zip(axes, LINKAGES, strict=True):
-        Z = table_tree(TABLE, linkage)
-        plots.draw_tree(ax, Z, linkage)
-        steps = [f"{a:2} + {b:2} at {h:.3f}" for (a, b), h in zip(sides(Z), Z[:, 2], strict=True)]
-        print(f"  {linkage:9}", "    ".join(steps[-3:]))
-    lab.save(figure, "trees")
+    for name in lab.tables:
+        figure, axes = plots.panels(len(LINKAGES), name)
+        print(f"{name}: the last three merges, as size + size at height")
+        for ax, linkage in zip(axes, LINKAGES, strict=True):
+            Z = table_tree(name, linkage)
+            plots.draw_tree(ax, Z, linkage)
+            merges = zip(sides(Z)[-3:], Z[-3:, 2], strict=True)
+            print(
+                f"  {linkage:9}", "    ".join(f"{a:2} + {b:2} at {h:.3f}" for (a, b), h in merges)
+            )
+        lab.save(figure, f"trees_{name}")
+        print()
 
 
 @lab.part("Single linkage chains")
@@ -61,17 +86,19 @@ def chaining() -> None:
 
 @lab.part("Heights do not compare across linkages")
 def heights() -> None:
-    figure, axes = plots.panels(len(LINKAGES), f"{TABLE}: the same trees, on one scale")
-    tallest = max(table_tree(TABLE, linkage)[:, 2].max() for linkage in LINKAGES)
-    print(f"{TABLE}\n            first  median    last   lower than the merge before")
-    for ax, linkage in zip(axes, LINKAGES, strict=True):
-        Z = table_tree(TABLE, linkage)
-        plots.draw_tree(ax, Z, linkage)
-        ax.set_ylim(0, 1.05 * tallest)
-        h = Z[:, 2]
-        falls = np.count_nonzero(np.diff(h) < -1e-9)
-        print(f"  {linkage:9}{h[0]:6.3f}{np.median(h):8.3f}{h[-1]:8.3f}   {falls}")
-    lab.save(figure, "heights")
+    for name in lab.tables:
+        figure, axes = plots.panels(len(LINKAGES), f"{name}: the same trees, on one scale")
+        tallest = max(table_tree(name, linkage)[:, 2].max() for linkage in LINKAGES)
+        print(f"{name}\n            first  median    last   inversions")
+        for ax, linkage in zip(axes, LINKAGES, strict=True):
+            Z = table_tree(name, linkage)
+            plots.draw_tree(ax, Z, linkage)
+            ax.set_ylim(0, 1.05 * tallest)
+            h = Z[:, 2]
+            falls = np.count_nonzero(np.diff(h) < -1e-9)
+            print(f"  {linkage:9}{h[0]:6.3f}{np.median(h):8.3f}{h[-1]:8.3f}   {falls}")
+        lab.save(figure, f"heights_{name}")
+        print()
 
 
 @lab.part("A tie can change the tree")
@@ -81,6 +108,18 @@ def ties() -> None:
         Z = tree(np.array(order)[:, None], "complete")
         a, b = sides(Z)[-1]
         print(f"  {order}: heights {Z[:, 2].tolist()}, and the last merge joins {a} and {b}")
+
+
+@lab.part("Who is in the last clusters, and who joins late?")
+def last_clusters() -> None:
+    for name, table in lab.tables.items():
+        numbers = table.frame[table.columns]
+        for linkage in LINKAGES:
+            branches = late_branches(table_tree(name, linkage))
+            means = pd.DataFrame([numbers.iloc[rows].mean().round(1) for rows, _ in branches])
+            means["(joins at)"] = [round(height, 3) for _, height in branches]
+            means.index = [who(rows) for rows, _ in branches]
+            print(f"{name}, {linkage}: the mean of each cluster\n{means}\n")
 
 
 if __name__ == "__main__":

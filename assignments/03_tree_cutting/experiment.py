@@ -7,6 +7,7 @@ import tree_cutting as mine
 
 from autograder.checks.experiment import Experiment
 from autograder.clustering import plots
+from autograder.clustering.forms import renumbered
 
 lab = Experiment(__file__)
 
@@ -22,7 +23,8 @@ def tree(table: str, linkage: str) -> np.ndarray:
 
 
 def cut(Z: np.ndarray, k: int) -> np.ndarray:
-    return np.array(mine.cut_k(Z, k), dtype=int)
+    """Your clusters, numbered from 0 whatever you called them."""
+    return np.array(renumbered([int(label) for label in mine.cut_k(Z, k)]))
 
 
 def sizes(labels: np.ndarray) -> str:

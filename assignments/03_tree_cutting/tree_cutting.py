@@ -8,8 +8,9 @@ Throughout this lab:
   order in which they happened. `Z[s]` is (id, id, height, size), and makes the node n + s.
   Nodes 0 to n - 1 are the leaves, one for each row. The two ids may be in either order, and
   they are floats like the rest: use int() before you index with one.
-* Labels give each row's cluster. They are whole numbers from 0 up, consecutive or not, and
-  -1 is noise. As an argument, they come as a 1-D array of ints with at least one item.
+* Labels give each row's cluster. They are whole numbers from 0 up, consecutive or not.
+  A row that is in no cluster is called noise, and labelled -1. A cut never makes any.
+  As an argument, labels come as a 1-D array of ints with at least one item.
 * Where a list is asked for, a tuple, an array or a Series is just as good.
 * Use the standard library, numpy and pandas. Plain loops are fast enough for full marks.
 """
@@ -37,7 +38,8 @@ def cut_k(Z: np.ndarray, k: int) -> list[int]:
     1 <= `k` <= n, and there are always exactly k clusters. "Last" goes by position in `Z`:
     heights may be equal, and may even fall from one merge to the next.
 
-    Number the clusters with any whole numbers from 0 up: only the grouping counts.
+    Number the clusters with any whole numbers from 0 up. There is no rule to find in the
+    example: any labels that group the rows alike are right, such as [0, 1, 0] or [3, 1, 3].
 
     >>> cut_k(np.array([[2, 0, 1.0, 2], [1, 3, 4.0, 3]]), k=2)
     [1, 0, 1]

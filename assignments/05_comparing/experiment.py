@@ -15,6 +15,8 @@ lab = Experiment(__file__)
 K_SUBSCRIBERS = 4
 K_TABLES = 3
 
+LETTERS = np.array(list("ABCDEF"))
+
 
 def score(case: dict, labels: np.ndarray) -> float:
     return float(mine.within_sum(np.array(case["X"]), labels.copy()))
@@ -79,21 +81,20 @@ def nesting() -> None:
     by_k = {k: partitions(lab.data["subscribers"], k) for k in range(2, 7)}
     figure, axes = plots.panels(2, "Subscribers: each band is one partition")
     for ax, method in zip(axes, ("complete", "k-means"), strict=True):
-        coarse, fine = (
-            pd.Series(by_k[k][method], name=f"k = {k}") for k in (K_SUBSCRIBERS - 1, K_SUBSCRIBERS)
-        )
-        print(f"{method}: rows in common\n{pd.crosstab(coarse, fine)}\n")
-
         bands = np.array([found[method] for found in by_k.values()])
         bands = bands[:, np.lexsort(bands[::-1])]
+        lettered = {}
         for k, band in zip(by_k, bands, strict=True):
-            starts = np.flatnonzero(np.diff(band, prepend=-1))
+            names = pd.factorize(band)[0]
+            lettered[k] = pd.Series(LETTERS[names], name=f"k = {k}")
+            starts = np.flatnonzero(np.diff(names, prepend=-1))
             widths = np.diff(starts, append=len(band))
-            names = pd.factorize(band)[0][starts]
-            colours = [f"C{name}" for name in names]
+            colours = [f"C{name}" for name in names[starts]]
             pieces = ax.barh(k, widths, left=starts, color=colours, edgecolor="white")
-            letters = np.where(widths > len(band) / 40, np.array(list("ABCDEF"))[names], "")
+            letters = np.where(widths > len(band) / 40, LETTERS[names[starts]], "")
             ax.bar_label(pieces, letters, label_type="center", color="white", weight="bold")
+        common = pd.crosstab(lettered[K_SUBSCRIBERS - 1], lettered[K_SUBSCRIBERS])
+        print(f"{method}: rows in common, lettered as in the picture\n{common}\n")
         ax.set(title=method, xlabel="rows, in one order for all the bands", ylabel="k")
         ax.invert_yaxis()
     lab.save(figure, "nesting")
@@ -117,11 +118,11 @@ def tables() -> None:
     for name, table in lab.tables.items():
         case = lab.data["tables"][name]
         found = partitions(case, K_TABLES)
-        print(f"{name}, k = {K_TABLES}\n")
-        shown = list(dict.fromkeys([table.columns[0], table.columns[-1]]))
+        print(f"{name}, k = {K_TABLES}")
+        print("Within-sums use columns scaled to 0..1. Means are in the original units.\n")
         figure, axes = plots.panels(len(found), f"{name}, k = {K_TABLES}")
         for ax, (method, labels) in zip(axes, found.items(), strict=True):
-            plots.draw_points(ax, table.frame[shown], labels, method, names=shown)
+            plots.draw_points(ax, table.raw, labels, method, names=table.columns)
             members = table.frame[table.columns].groupby(labels)
             means = members.mean().round(1).assign(rows=members.size())
             print(f"{method}: within-sum {score(case, labels):.4f}, with these means\n{means}\n")

@@ -36,6 +36,8 @@ def split_by_tree(X: np.ndarray, k: int) -> list[int]:
     Rows share a label when a path of remaining edges links them, and 1 <= `k` <= n.
     Remove exactly k - 1 edges, even if others are just as long.
 
+    Any labels that group the rows alike are right: below, [0, 0, 1, 1] is just as good.
+
     >>> split_by_tree(np.array([[0.0], [1.0], [5.0], [7.0]]), k=2)
     [0, 0, 2, 2]
     """
@@ -89,6 +91,8 @@ def diana(X: np.ndarray, k: int) -> list[int]:
     The widest cluster has the largest diameter: the distance between its two furthest rows,
     or 0 if it has one row. Split it as `diana_split` would, looking at its own rows alone.
     `k` is at least 1, and at most the number of different rows.
+
+    Any labels that group the rows alike are right: below, [0, 0, 0, 1, 2] is just as good.
 
     >>> diana(np.array([[0.0], [1.0], [2.0], [10.0], [15.0]]), k=3)
     [0, 0, 0, 2, 1]

@@ -47,7 +47,7 @@ def against_single_linkage() -> None:
         print()
 
         labels = tidy(mine.split_by_tree(X.copy(), 3))
-        plane = np.column_stack([table.raw, np.arange(len(X))])[:, :2]
+        plane = plots.plane(table.raw)
         for ends in edges[:, :2].astype(int):
             style = "-" if labels[ends[0]] == labels[ends[1]] else ":"
             ax.plot(*plane[ends].T, style, color=plots.GREY, linewidth=1)

@@ -48,6 +48,7 @@ def halves() -> None:
         ax.set_aspect("equal", adjustable="datalim")
         print(f"{name}: sizes {sizes(labels)}, separation {separation:.2f}")
     print("\nOne group cut in half gives about 2.65 if it is Gaussian, and 3.46 if it is uniform.")
+    print("A clear gap gives about 6 or more.")
     lab.save(figure, "halves")
 
 
@@ -68,7 +69,7 @@ def shapes() -> None:
     for name, given in lab.data["shapes"].items():
         for method, labels in cut_and_pruned(given, MIN_SIZE_FOR_SHAPES).items():
             ax = axes.pop(0)
-            plots.draw_points(ax, given["X"], labels, f"{name}: {method}")
+            plots.draw_points(ax, given["X"], labels, f"{name}: {method}", noise="pruned")
             ax.set_aspect("equal", adjustable="datalim")
             print(f"{name}, {method}: sizes {sizes(labels)}")
         print()
@@ -82,7 +83,7 @@ def tables() -> None:
         cut, pruned, assigned = cut_and_pruned(given, MIN_SIZE_FOR_TABLES).values()
         figure, (left, right) = plots.panels(2, f"{table.name}, min_size = {MIN_SIZE_FOR_TABLES}")
         plots.draw_tree(left, given["Z"], "single linkage, pruned", labels=pruned)
-        plots.draw_points(right, table.raw, pruned, "pruned rows are crosses", names=table.columns)
+        plots.draw_points(right, table.raw, pruned, "the rows", table.columns, noise="pruned")
 
         members = table.frame[table.columns].groupby(assigned)
         means = members.mean().round(1)

@@ -77,18 +77,27 @@ def draw_tree(
     _caption(ax, title, "row" if n <= MOST_NAMED_LEAVES else f"{n:,} rows", "height")
 
 
+def plane(X: Any) -> np.ndarray:
+    """Where each row is drawn: at its first column and its last, or its position if it has one."""
+    table = np.asarray(X, dtype=float).reshape(len(X), -1)
+    return np.column_stack([table[:, 0], table[:, -1] if table.shape[1] > 1 else range(len(X))])
+
+
 def draw_points(
-    ax: Axes, X: Any, labels: Any, title: str, names: Any = None, kinds: Any = None
+    ax: Axes,
+    X: Any,
+    labels: Any,
+    title: str,
+    names: Any = None,
+    kinds: Any = None,
+    noise: str = "noise",
 ) -> None:
-    """The first two columns of `X`, with a shape and colour per cluster and crosses for noise.
+    """The rows of `X` in their `plane`, with a shape and colour per cluster and crosses for -1.
 
     `names` are the columns' names. With `kinds`, the "border" rows are hollow.
-    A single column is drawn against the row's position.
+    `noise` is what the legend calls the crosses.
     """
-    points = np.asarray(X, dtype=float).reshape(len(X), -1)
-    axis_names = [*([] if names is None else list(names)[: points.shape[1]]), "", ""]
-    if points.shape[1] == 1:
-        points, axis_names[1] = np.column_stack([points, np.arange(len(points))]), "position"
+    points = plane(X)
     clusters = [0] * len(points) if labels is None else np.asarray(labels).tolist()
     places = _places(clusters)
     # Looks repeat after this many clusters, which keeps thousands of clusters quick to draw.
@@ -107,7 +116,7 @@ def draw_points(
     groups = Counter(zip(looks.tolist(), hollow.tolist(), strict=True))
     crowd_size = 5.5 if len(points) <= 150 else 3.5 if len(points) <= 1000 else 2.2
     for (look, is_hollow), count in groups.most_common():
-        x, y = points[(looks == look) & (hollow == is_hollow), :2].T
+        x, y = points[(looks == look) & (hollow == is_hollow)].T
         ax.plot(x, y, markersize=crowd_size if count > 10 else 5.5, **style(look, is_hollow))
     ax.locator_params(nbins=6)
 
@@ -117,7 +126,7 @@ def draw_points(
     if hollow.any():
         entries["border"] = style(0, is_hollow=True) | {"color": GREY}
     if NOISE in clusters:
-        entries["noise"] = style(NOISE)
+        entries[noise] = style(NOISE)
     if entries:
         handles = [Line2D([], [], **look) for look in entries.values()]
         legend = ax.legend(
@@ -126,7 +135,7 @@ def draw_points(
         )  # fmt: skip
         for text in legend.get_texts():
             text.set_parse_math(False)
-    _caption(ax, title, str(axis_names[0]), str(axis_names[1]))
+    _caption(ax, title, *_axis_names(names, np.size(X) // len(X)))
 
 
 def draw_curve(
@@ -156,6 +165,12 @@ def save(figure: Figure, path: Path | str) -> None:
     """Write the figure as PNG, SVG or PDF, by the ending of `path`. Makes its folder."""
     path = Path(path)
     write_atomically(path, image_bytes(figure, path.suffix[1:].lower() or "png"))
+
+
+def _axis_names(names: Any, columns: int) -> tuple[str, str]:
+    known = [*([] if names is None else map(str, names)), *[""] * columns]
+    note = f"\n(only 2 of the {columns} columns are drawn)" if columns > 2 else ""
+    return (known[0] + note).strip(), known[columns - 1] if columns > 1 else "position"
 
 
 def _places(clusters: list[Any]) -> dict[Any, int]:

@@ -16,13 +16,19 @@ MOST_ROWS = 200
 def materials(lab: Lab, tables: dict[str, Dataset]) -> Materials:
     master = lab.master
     views = {
-        "The closest pair, raw": WORKED,
-        "The closest pair after min-max": master.min_max(WORKED),
+        "Raw": (WORKED, ("age, in years", "salary, in thousands")),
+        "After min-max": (master.min_max(WORKED), ("age, scaled", "salary, scaled")),
     }
     worked = side_by_side(
         *(
-            scatter(X, title=title, edges=[master.closest_pair(master.distance_matrix(X))])
-            for title, X in views.items()
+            scatter(
+                X,
+                title=title,
+                edges=[master.closest_pair(master.distance_matrix(X))],
+                axes=axes,
+                wording={"edge": "the closest pair"},
+            )
+            for title, (X, axes) in views.items()
         )
     )
     files = [lab.course.table_file(name) for name in tables]

@@ -23,6 +23,7 @@ def materials(lab: Lab, tables: dict[str, Dataset]) -> Materials:
         edges=[(a, b) for a in (0, 1) for b in (2, 3)],
         centres=[TWO_CLUSTERS[:2].mean(axis=0), TWO_CLUSTERS[2:].mean(axis=0)],
         grid=True,
+        wording={"edge": "distance across", "centre": "mean"},
     )
     worked = side_by_side(
         *(dendrogram(agglomerate(WORKED, name), title=name) for name in ("single", "complete"))

@@ -23,7 +23,12 @@ MIN_SIZE = 5
 def materials(lab: Lab, tables: dict[str, Dataset]) -> Materials:
     master = lab.master
     Z = trees.tree_of(WORKED, "single")
-    worked = dendrogram(Z, title="Pruned with min_size = 2", labels=renumbered(master.prune(Z, 2)))
+    worked = dendrogram(
+        Z,
+        title="Pruned with min_size = 2",
+        labels=renumbered(master.prune(Z, 2)),
+        wording={"noise": "pruned"},
+    )
 
     given = {name: clustered(table.points, "single", 2) for name, table in tables.items()}
     rows = []
@@ -58,6 +63,7 @@ def materials(lab: Lab, tables: dict[str, Dataset]) -> Materials:
         "halved": {
             "one blob, complete linkage": clustered(blob, "complete", 2),
             "one blob, Ward linkage": clustered(blob, "ward", 2),
+            "two blobs, Ward linkage": clustered(shapes["two blobs"], "ward", 2),
             "two bands, complete linkage": clustered(bands, "complete", 2),
             "two bands, single linkage": clustered(bands, "single", 2),
         },
@@ -76,7 +82,9 @@ def invented_shapes() -> dict[str, np.ndarray]:
     groups = np.repeat([[0, 0], [5.5, 0.5], [2.5, 5]], 40, axis=0) + rng.normal(size=(120, 2))
     band = rng.uniform([0, 0], [12, 1.5], (100, 2))
     dot = rng.normal([6, 4.5], 0.25, (8, 2))
+    blobs = np.repeat([[0, 0], [8, 2]], 50, axis=0) + rng.normal(size=(100, 2))
     return {
+        "two blobs": blobs.round(3),
         "three groups": np.vstack([groups, [[-4, 5], [10, 5.5]]]).round(3),
         "a band and a dot": np.vstack([band, dot]).round(3),
     }

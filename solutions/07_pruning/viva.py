@@ -135,7 +135,9 @@ def nearest_labelled_row(rng: Random) -> Instance | None:
         f"all below {boundary:g} go to cluster 0.",
         wrong=f"Going by the nearer mean, which gives: {tools.listed(slip)}.",
         given=tools.coordinates(X, label=labels),
-        picture=scatter(X, title="After pruning", labels=labels, grid=True),
+        picture=scatter(
+            X, title="After pruning", labels=labels, grid=True, wording={"noise": "pruned"}
+        ),
         sketch=tools.plot(X),
         args=(X, labels),
     )

@@ -17,6 +17,7 @@ def draw_two_clusters(wrong: Mismatch) -> list[str]:
             labels=[0] * len(A) + [1] * len(B),
             edges=wrong.facts.get("pairs", ()),
             centres=wrong.facts.get("means"),
+            wording={"edge": "distance across", "centre": "mean"},
             grid=True,
         )
     ]

@@ -25,7 +25,14 @@ def draw_spread(wrong: Mismatch) -> list[str]:
     X, labels = wrong.args
     title = "Each row is measured from its own cluster's mean"
     return [
-        diagrams.scatter(X, title=title, labels=labels, centres=wrong.facts["means"], grid=True)
+        diagrams.scatter(
+            X,
+            title=title,
+            labels=labels,
+            centres=wrong.facts["means"],
+            grid=True,
+            wording={"centre": "mean"},
+        )
     ]
 
 

@@ -10,6 +10,8 @@ from autograder.checks.judge import Mismatch
 from autograder.clustering import diagrams
 from autograder.clustering.forms import NOISE, Labels
 
+WORDING = {"noise": "pruned", "centre": "mean", "edge": "nearest labelled row"}
+
 
 class Ratio(Number):
     """Dividing by a small spread magnifies rounding, so five digits have to agree, not six."""
@@ -39,6 +41,7 @@ def draw_means(wrong: Mismatch) -> list[str]:
             title="The rows of A, then of B, and their means",
             labels=[0] * len(A) + [1] * len(B),
             centres=[A.mean(axis=0), B.mean(axis=0)],
+            wording=WORDING,
         )
     ]
 
@@ -52,7 +55,9 @@ def draw_runt(wrong: Mismatch) -> list[str]:
 def draw_pruned(wrong: Mismatch) -> list[str]:
     Z, min_size = wrong.args
     return [
-        diagrams.dendrogram(Z, title=title, labels=labels, wrong=marked, show_heights=False)
+        diagrams.dendrogram(
+            Z, title=title, labels=labels, wrong=marked, show_heights=False, wording=WORDING
+        )
         for title, labels, marked in (
             ("Your labels", wrong.got, wrong.fault.rows),
             (f"The right labels for min_size {min_size}", wrong.valid, ()),
@@ -66,8 +71,12 @@ def draw_assigned(wrong: Mismatch) -> list[str]:
         (row, donor) for row, donor in enumerate(wrong.facts["donors"]) if labels[row] == NOISE
     ]
     return [
-        diagrams.scatter(X, title="Your labels", labels=wrong.got, wrong=wrong.fault.rows),
-        diagrams.scatter(X, title="A valid answer", labels=wrong.valid, edges=links),
+        diagrams.scatter(
+            X, title="Your labels", labels=wrong.got, wrong=wrong.fault.rows, wording=WORDING
+        ),
+        diagrams.scatter(
+            X, title="A valid answer", labels=wrong.valid, edges=links, wording=WORDING
+        ),
     ]
 
 

@@ -9,7 +9,7 @@ import math
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 WIDTH = 320
@@ -53,8 +53,8 @@ Symbol = Callable[[float, float], None]
 class Canvas:
     """Strokes that share a pen become one path, which keeps a diagram small and quick."""
 
-    def __init__(self, title: str) -> None:
-        self.title = title
+    def __init__(self, title: str, wording: Mapping[str, str] | None = None) -> None:
+        self.title, self.wording = title, wording or {}
         self.legend: list[tuple[str, Symbol | None]] = []
         self._paths: dict[Pen, list[str]] = defaultdict(list)
         self._texts: dict[Font, list[str]] = defaultdict(list)
@@ -93,7 +93,8 @@ class Canvas:
     def finish(self, bottom: float) -> str:
         """Put the legend under `bottom`, and return the SVG document."""
         x, y = float(WIDTH), bottom - 4
-        for words, symbol in self.legend:
+        for usual, symbol in self.legend:
+            words = self.wording.get(usual, usual)
             indent = 21 if symbol else 0
             width = indent + len(words) * 5
             if x + width > WIDTH - 6:

@@ -1,6 +1,6 @@
 """A scatter plot on which every row can be found by its number."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from autograder.clustering.diagrams.canvas import (
     X_NUMBER,
     Y_NUMBER,
     Canvas,
+    Font,
     Pen,
     circle,
     multiples,
@@ -45,14 +46,20 @@ def scatter(
     wrong_edges: Iterable[Any] = (),
     centres: Any = None,
     grid: bool = False,
+    axes: tuple[str, str] | None = None,
+    wording: Mapping[str, str] | None = None,
 ) -> str:
     """Draw the rows of `points` as an SVG document, with one scale on both axes.
 
     `labels` are cluster numbers, -1 for noise, and `kinds` are "core", "border" or "noise".
     Circles of radius `eps` go round the `circled` rows: by default the core rows, else the
     `wrong` ones. Edges are pairs of rows. `grid` rules the plot in units, to count distances by.
+    `axes` names the two axes, and `wording` replaces words of the legend, such as "edge".
     """
-    canvas = Canvas(title)
+    canvas = Canvas(title, wording)
+    if axes:
+        canvas.text(axes[1], 10, canvas.top + 4, Font(10, MUTED, "start"))
+        canvas.top += 12
     located, n, columns = _locate(points)
     middles = {} if centres is None else _locate(centres)[0]
     marking = mark_rows(canvas, n, labels, kinds)
@@ -92,7 +99,11 @@ def scatter(
         canvas.legend.append((f"only the first 2 of {columns} columns are drawn", None))
     if len(located) < n:
         canvas.legend.append(("rows that are not finite are left out", None))
-    return canvas.finish(frame.top + frame.height + 22)
+    bottom = frame.top + frame.height + 22
+    if axes:
+        canvas.text(axes[0], (LEFT + RIGHT) / 2, bottom + 4, Font(10, MUTED))
+        bottom += 12
+    return canvas.finish(bottom)
 
 
 class Frame:

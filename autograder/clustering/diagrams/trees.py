@@ -1,7 +1,7 @@
 """A dendrogram, also of a merge list that is not a valid one."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from autograder.clustering.diagrams.canvas import (
@@ -45,13 +45,15 @@ def dendrogram(
     wrong: Iterable[int] = (),
     show_heights: bool = True,
     leaves: int | None = None,
+    wording: Mapping[str, str] | None = None,
 ) -> str:
     """Draw a merge list as an SVG document. Merges that cannot be drawn are named in the legend.
 
+    `wording` replaces words of the legend, such as "noise".
     `wrong_step` is a row of `Z`, `marked_node` a node id and `cut` a height. `labels` and `wrong`
     mark the leaves. Give `leaves`, the number of points, if `Z` may have too few or too many rows.
     """
-    canvas = Canvas(title)
+    canvas = Canvas(title, wording)
     rows = _as_rows(Z)
     if leaves is None:
         leaves = _likely_leaves(rows) if labels is None else len(labels)
