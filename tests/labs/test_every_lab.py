@@ -103,7 +103,7 @@ def test_the_audit_passes_and_only_equivalent_mutants_survive(lab):
     assert findings.survivors.keys() == read_catalogue(lab).equivalent.keys()
 
 
-def test_mistakes_are_named_in_other_solutions(lab, grader):
+def test_mistakes_are_named_in_other_solutions(lab, grader, capsys):
     remade = list(solutions.remade(lab.name))
     assert {mistake for mistake, _ in remade} == {m.id for m in read_catalogue(lab).mistake}
     unnamed = []
@@ -114,8 +114,11 @@ def test_mistakes_are_named_in_other_solutions(lab, grader):
         assert all(task.example and task.example.rows <= 8 for task in roots), mistake
         if mistake not in (named := [found.id for found in result.mistakes]):
             unnamed.append((mistake, named))
-    print(f"{lab.name}: {len(remade) - len(unnamed)} of {len(remade)} named; not {unnamed}")
+    with capsys.disabled():
+        print(f"\n{lab.name}: {len(remade) - len(unnamed)} of {len(remade)} named; not {unnamed}")
     assert len(unnamed) <= len(remade) / 10, unnamed
+    misnamed = [(mistake, named) for mistake, named in unnamed if named]
+    assert len(misnamed) <= 1, misnamed
 
 
 def test_generated_files_are_up_to_date(key):

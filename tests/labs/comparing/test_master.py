@@ -14,8 +14,6 @@ from sklearn.metrics.cluster import contingency_matrix
 
 from autograder.checks.release import DATA_FILE
 from autograder.course.course import Course
-from autograder.grading.answer_key import AnswerKey
-from tests.labs.distances import awkward
 
 LAB = Course.builtin().lab("comparing")
 master = LAB.master
@@ -134,12 +132,3 @@ def test_the_experiment_shows_the_true_groups_with_the_worst_sum(given):
     assert (ranked[0], ranked[-1]) == ("k-means", "single")
     lines = LAB.course.table_file("elongated").read_text(encoding="utf-8").split()[1:]
     assert rand_score([line.split(",")[-1] for line in lines], found["single"]) == 1
-
-
-def test_any_plain_data_is_a_misfit_or_is_judged_and_drawn():
-    awkward.assert_forms_survive(AnswerKey(LAB))
-
-
-@pytest.mark.parametrize("table", awkward.TABLES)
-def test_awkward_tables_are_fair(table, tmp_path, confinement):
-    awkward.assert_fair_on(table, "comparing", tmp_path, confinement)

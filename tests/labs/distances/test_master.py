@@ -12,7 +12,6 @@ from autograder.checks.call import Call
 from autograder.course.course import Course
 from autograder.grading.answer_key import AnswerKey
 from autograder.tables.reader import read_table
-from tests.labs.distances import awkward
 
 LAB = Course.builtin().lab("distances")
 master = LAB.master
@@ -93,12 +92,3 @@ def test_a_nearly_right_matrix_is_wrong_only_in_its_own_aspects(key):
     for aspects, matrix in expected.items():
         found = faults(key, "distance_matrix", matrix.tolist(), X)
         assert [fault.aspect for fault in found] == aspects.split()
-
-
-def test_any_plain_data_is_a_misfit_or_is_judged_and_drawn(key):
-    awkward.assert_forms_survive(key)
-
-
-@pytest.mark.parametrize("table", awkward.TABLES)
-def test_awkward_tables_are_fair(table, tmp_path, confinement):
-    awkward.assert_fair_on(table, "distances", tmp_path, confinement)

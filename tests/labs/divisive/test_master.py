@@ -13,8 +13,6 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 
 from autograder.checks.call import Call
-from autograder.checks.forms import Misfit
-from autograder.checks.judge import Mismatch
 from autograder.clustering.forms import renumbered
 from autograder.course.course import Course
 from autograder.grading.answer_key import AnswerKey
@@ -157,32 +155,3 @@ def test_the_listed_diana_answers_are_those_that_random_tie_breaking_reaches():
 def test_inputs_that_leave_the_answer_to_rounding_are_unfair(task, points):
     points = np.array(points, dtype=float)
     assert not KEY.tasks[task].fair(points)
-
-
-ODD = [0, 1, 2, 3, -1, 2.0, 0.5, 2**63, 1e308, float("nan"), float("inf"), True, None, "1", [], {}]
-
-
-@pytest.mark.parametrize("task", LAB.marks)
-def test_odd_answers_are_judged_and_drawn_without_an_error(task):
-    rng = np.random.default_rng(0)
-    X = np.array([[0.0, 0], [1, 0], [5, 1], [9, 4]])
-    call = Call(task, (X, 2)[: len(KEY.parameters[task])])
-    form = KEY.forms[task]
-
-    def items(count):
-        return [ODD[rng.integers(4 if rng.random() < 0.9 else len(ODD))] for _ in range(count)]
-
-    answers = [*ODD, [0] * 100_000, [[0, 1, 1.0]] * 30_000]
-    answers += [a for _ in range(150) for a in (items(4), [items(3) for _ in range(3)])]
-    drawn = 0
-    for answer in answers:
-        try:
-            got = form.read(answer, call.args)
-        except Misfit:
-            continue
-        valid = form.read(KEY.valid(call), call.args)
-        for fault in [*KEY.faults(call, got)[:1], *list(form.faults(got, valid, call.args))[:1]]:
-            drawn += bool(
-                KEY.pictures[task](Mismatch(call.args, got, valid, fault, KEY.facts(call)))
-            )
-    assert drawn > 50

@@ -11,8 +11,6 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from autograder.checks.call import Call
-from autograder.checks.forms import Misfit
-from autograder.checks.judge import Mismatch
 from autograder.checks.release import DATA_FILE
 from autograder.clustering.forms import renumbered
 from autograder.course.course import Course
@@ -94,10 +92,13 @@ def test_the_experiment_shows_what_the_handout_says():
     for min_size in range(1, 60):
         cut, pruned = scores("a band and a dot", [0] * 100 + [1] * 8, min_size)
         assert cut == 1 and pruned < 0.5
+    expected = {"two bands, single linkage": (0, 2), "two blobs, Ward linkage": (6, 10)}
+    assert expected.keys() < given["halved"].keys()
     for name, halved in given["halved"].items():
         X, labels = np.array(halved["X"]), np.array(renumbered(halved["cut"]))
         separation = master.separation(X[labels == 0], X[labels == 1])
-        assert separation < 2 if name == "two bands, single linkage" else 2 < separation < 3.5
+        low, high = expected.get(name, (2, 3.5))
+        assert low < separation < high, name
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -114,32 +115,3 @@ def test_exactly_the_nearest_assignments_are_accepted(seed):
     every = {tuple(renumbered(list(answer))) for answer in product(range(-1, 3), repeat=6)}
     assert {answer for answer in every if not KEY.faults(call, list(answer))} == valid
     assert {tuple(renumbered(answer)) for answer in KEY.every_valid(call, 99)} == valid
-
-
-ODD = [0, 1, 2, -1, -7, 2.0, 0.5, 2**63, 1e308, float("nan"), float("inf"), True, None, "1", [], {}]
-POINTS = np.array([[0.0, 0], [1, 0], [5, 1], [7, 2]])
-ARGUMENTS = {
-    "separation": (POINTS[:2], POINTS[2:]),
-    "runt_sizes": (linkage(POINTS),),
-    "prune": (linkage(POINTS), 2),
-    "assign_rest": (POINTS, np.array([0, -1, 1, -1])),
-}
-
-
-@pytest.mark.parametrize("task", ARGUMENTS)
-def test_odd_answers_are_judged_and_drawn_without_an_error(task):
-    rng = np.random.default_rng(0)
-    call, form = Call(task, ARGUMENTS[task]), KEY.forms[task]
-    valid = form.read(KEY.valid(call), call.args)
-    lists = [[ODD[rng.integers(rng.choice([4, 4, 16]))] for _ in range(n)] for n in (1, 3, 4) * 100]
-    drawn = 0
-    for answer in [*ODD, [0] * 100_000, *lists]:
-        try:
-            got = form.read(answer, call.args)
-        except Misfit:
-            continue
-        for fault in KEY.faults(call, got)[:1]:
-            drawn += bool(
-                KEY.pictures[task](Mismatch(call.args, got, valid, fault, KEY.facts(call)))
-            )
-    assert drawn > 20

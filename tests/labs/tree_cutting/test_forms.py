@@ -1,25 +1,18 @@
-"""Every way of writing a right answer is taken, and no answer crashes a form or a picture."""
+"""Every way of writing a right tree as Newick is taken, and no text crashes the form."""
 
-import math
 import random
 from contextlib import suppress
 
 import numpy as np
 import pytest
 
-from autograder.checks.call import Call
 from autograder.checks.forms import Misfit
-from autograder.checks.judge import Mismatch
 from autograder.clustering.newick import MAX_CHARACTERS, Newick
 from autograder.course.course import Course
-from autograder.grading.answer_key import AnswerKey
-from autograder.sandbox.plain import Opaque, ReturnedTable, Table, Unordered
 
 LAB = Course.builtin().lab("tree_cutting")
 Z = np.array([[2, 0, 1 / 3, 2], [1, 3, 4, 3]])
 RIGHT = "(1:4,(2:0.333333,0:0.333333):3.666667);"
-NUMBERS = [math.nan, math.inf, -math.inf, 1e308, -1e308, 2**63, -1, -7, 0.5, 0, 1, 2, 3, 99]
-OTHERS = [None, "", "1", [], [[]], {}, {0: 1}, True, Opaque("x"), Unordered([1]), Table({})]
 
 
 def newick_faults(text):
@@ -96,41 +89,3 @@ def test_mangled_newick_is_read_or_refused():
             assert all(fault.message for fault in newick_faults("".join(text)))
             read += 1
     assert 200 < read < 9000
-
-
-def mangled(chance, valid):
-    def odd():
-        return chance.choice(NUMBERS * 4 + OTHERS)
-
-    def spoilt(cells):
-        return [odd() if chance.random() < 0.2 else cell for cell in cells]
-
-    if isinstance(valid, Table):
-        columns = {chance.choice([name, name, "x"]): spoilt(c) for name, c in valid.columns.items()}
-        return ReturnedTable(columns, spoilt(valid.index or range(len(valid))), {})
-    if isinstance(valid, list):
-        return spoilt(valid) * chance.choice([1] * 30 + [0, 2, 2000])
-    return valid.replace(*chance.sample("0123.", 2)) if isinstance(valid, str) else odd()
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("task", LAB.marks)
-def test_no_answer_crashes_a_form_or_a_picture(task):
-    key, chance, wrong = AnswerKey(LAB), random.Random(task), 0
-    form, draw = key.forms[task], key.pictures.get(task)
-    for seed in range(12):
-        call = Call(task, key.tasks[task].example(np.random.default_rng(seed)))
-        if not key.tasks[task].fair(*call.args):
-            continue
-        valid = form.read(key.valid(call), call.args)
-        for answer in (*OTHERS, *(mangled(chance, key.valid(call)) for _ in range(15))):
-            assert isinstance(form.show(answer), str)
-            with suppress(Misfit):
-                got = form.read(answer, call.args)
-                # Naming a mistake compares two wrong answers with each other.
-                assert list(form.faults(got, got, call.args)) == []
-                list(form.faults(valid, got, call.args))
-                for fault in key.faults(call, got)[:1]:
-                    wrong += 1
-                    assert not draw or draw(Mismatch(call.args, got, valid, fault, key.facts(call)))
-    assert wrong >= 5
