@@ -79,9 +79,9 @@ def k_means(X: np.ndarray, centres: np.ndarray) -> list[int]:
     raise NotImplementedError
 
 
-# Written question: A manager wants three groups of employees, and plans to let the lowest within-
-# sum choose the method. In two or three sentences, say which partition you would offer, and what
-# it means for those employees. If several methods give that same partition, name them all. Look
-# at its sizes, too: is it really three groups?
+# Written question: A manager wants three groups of employees, and plans to let the lowest
+# within-sum choose the method. In two or three sentences, say which partition you would offer,
+# and what it means for those employees. If several methods give that same partition, name them
+# all. Look at its sizes, too: is it really three groups?
 WRITTEN_ANSWER = """
 """

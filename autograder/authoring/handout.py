@@ -50,4 +50,4 @@ def _written(lab: Lab) -> str:
         f"Put your answer in `WRITTEN_ANSWER`, at the end of your file. "
         f"A person marks it, out of {written.marks:g}."
     )
-    return f"{fill(written.question, 100)}\n\n{fill(where, 100)}"
+    return f"{fill(written.question, 100, break_on_hyphens=False)}\n\n{fill(where, 100)}"

@@ -19,7 +19,11 @@ def make_stub(lab: Lab) -> str:
         raise UserError(f"{lab.master_path}: {error}") from None
     if question := lab.settings.written.question:
         asked = fill(
-            f"Written question: {question}", 98, initial_indent="# ", subsequent_indent="# "
+            f"Written question: {question}",
+            98,
+            initial_indent="# ",
+            subsequent_indent="# ",
+            break_on_hyphens=False,
         )
         stub += f'\n\n{asked}\nWRITTEN_ANSWER = """\n"""\n'
     return stub
