@@ -21,8 +21,7 @@ from autograder.checks.notebook import notebook_source
 from autograder.checks.release import Release
 from autograder.checks.self_check import TaskCheck, check_tasks
 from autograder.checks.terminal import show_state, show_story
-from autograder.checks.work import Work as Text
-from autograder.checks.work import find_helpers
+from autograder.checks.work import ParsedFile, find_helpers
 from autograder.errors import UserError
 from autograder.files import decode_text
 from autograder.sandbox.program import Program, Work
@@ -118,7 +117,7 @@ def _show_failure(shell: Any, result: TaskCheck) -> None:
         shell.display_pub.publish({"image/svg+xml": side_by_side(*example.pictures)})
 
 
-def kernel_work(shell: Any) -> Text:
+def kernel_work(shell: Any) -> ParsedFile:
     """The cells that have been run, without the functions that have since been replaced.
 
     The grader can then load it just as it will load the saved notebook, in another process.
@@ -145,7 +144,7 @@ def kernel_work(shell: Any) -> Text:
                 first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
                 del lines[first - 1 : node.end_lineno]
         parts.append("\n".join(lines))
-    return Text(notebook_source(_as_notebook(parts)))
+    return ParsedFile(notebook_source(_as_notebook(parts)))
 
 
 def _origin(value: Any) -> tuple[str, str | None]:

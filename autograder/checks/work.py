@@ -22,7 +22,7 @@ _IMPORTED_NAME = re.compile(r"(?:^|[,(])\s*+([\w.]{1,200})")
 
 
 @dataclass(frozen=True)
-class Work:
+class ParsedFile:
     source: str
     cells: list[Cell] = field(default_factory=list)
     #: Modules that a notebook writes for itself.
@@ -40,7 +40,7 @@ def read_work(path: Path) -> tuple[str, dict[str, str]]:
     return work.source, find_helpers(work, read_beside)
 
 
-def parse_work(text: str, name: str) -> Work:
+def parse_work(text: str, name: str) -> ParsedFile:
     """Tell a notebook from Python by its content, since files get renamed."""
     start = text.lstrip()[:1]
     if name.lower().endswith(".ipynb"):
@@ -48,12 +48,12 @@ def parse_work(text: str, name: str) -> Work:
     else:
         is_notebook = start == "{" and '"cell_type"' in text
     if not is_notebook:
-        return Work(text)
+        return ParsedFile(text)
     notebook = read_notebook(text)
-    return Work(notebook.source, notebook.cells, notebook.modules)
+    return ParsedFile(notebook.source, notebook.cells, notebook.modules)
 
 
-def find_helpers(work: Work, read: Callable[[str], str | None]) -> dict[str, str]:
+def find_helpers(work: ParsedFile, read: Callable[[str], str | None]) -> dict[str, str]:
     """The student's modules that the work imports, directly or through one another.
 
     `read` returns the text at a path relative to the work's folder, or None.

@@ -45,6 +45,7 @@ def viva(
     if not (results or roster):
         raise click.UsageError("Say who the students are, with --results DIR or --roster FILE.")
 
+    from autograder.checks.forms import count
     from autograder.course.course import Course
     from autograder.grading.pool import cores
     from autograder.grading.setup import sandbox_for
@@ -60,7 +61,7 @@ def viva(
     sandbox = sandbox_for(lab, "none" if unconfined else "landlock", *filter(None, [results]))
     sheets = make_sheets(lab, candidates, sandbox, sitting, jobs or cores())
     index = write_folder(lab, bank, sheets, out, sitting)
-    click.echo(f"Wrote viva sheets for {len(sheets)} student{'s' * (len(sheets) != 1)}.")
+    click.echo(f"Wrote viva sheets for {count(len(sheets), 'student')}.")
     if len(sheets) > 1 and len(bank.questions) <= 3:
         click.echo("The bank is so small that everyone gets the same spoken questions.")
     click.echo(f"Open {index}")

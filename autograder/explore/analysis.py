@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 from autograder.explore.density import MIN_MAX_EPS, Neighbours, Setting
 from autograder.explore.selection import Selection
 from autograder.explore.trees import LINKAGES, Cut, Tree, grow, mark_ties, tie_trials
-from autograder.tables.reader import listing, rows_in_words
+from autograder.tables.text import listing, rows_in_words
 
 DEFAULT_KS = (2, 3, 4)
 DEFAULT_MIN_POINTS = (2, 3, 5)

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from autograder.errors import UserError
-from autograder.tables.reader import LoadedTable, TooManyRows, listing, read_table, rows_in_words
+from autograder.tables.reader import LoadedTable, TooManyRows, read_table
 from autograder.tables.sheet import name_key
+from autograder.tables.text import listing, rows_in_words
 
 MAX_ROWS = 10_000
 MAX_COLUMNS = 1_000

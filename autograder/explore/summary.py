@@ -13,7 +13,7 @@ from autograder.explore.analysis import Analysis
 from autograder.explore.notation import decimals, newick
 from autograder.explore.selection import SCALINGS, Selection
 from autograder.explore.trees import Cut, Tree
-from autograder.tables.reader import listing
+from autograder.tables.text import first_few, listing
 
 
 def summary_json(analysis: Analysis) -> str:
@@ -64,8 +64,7 @@ def _tree(analysis: Analysis, tree: Tree) -> dict[str, Any]:
 
 
 def brief(numbers: Sequence[int], most: int = 6) -> str:
-    shown = ", ".join(map(str, numbers[:most])) or "none"
-    return shown + (f" and {len(numbers) - most:,} more" if len(numbers) > most else "")
+    return first_few(numbers, most) or "none"
 
 
 def introduction(data: Selection, most: int) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from autograder.checks.work import RELEASE_MODULES, Work, find_helpers, parse_work
+from autograder.checks.work import RELEASE_MODULES, ParsedFile, find_helpers, parse_work
 from autograder.errors import UserError
 from autograder.intake.code import definitions, written_code
 from autograder.intake.tree import MAX_NOTEBOOK_MB, MAX_SOURCE_MB, MEGABYTE, File, Unusable, is_zip
@@ -75,7 +75,7 @@ class Wanted:
 @dataclass(eq=False)
 class Candidate:
     file: File
-    work: Work
+    work: ParsedFile
     wanted: Wanted
     helpers: dict[str, str]
     helper_files: list[File]
@@ -106,7 +106,7 @@ class Reader:
         """`files` come oldest first. Helpers are looked for among all of them."""
         self.wanted = wanted
         self.faults: list[Unusable] = []
-        self._works: dict[File, Work] = {}
+        self._works: dict[File, ParsedFile] = {}
         self._code_size = 0
         modules = sorted((f for f in files if ".py" in f.name.lower()), key=lambda f: f.upload)
         self._exact = {_module_path(file, file.name): file for file in modules}
@@ -138,7 +138,7 @@ class Reader:
                 raise Unusable(Status.REFUSED, f"The work is over the limit of {limit}.")
         return found
 
-    def _candidate(self, file: File, work: Work) -> Candidate:
+    def _candidate(self, file: File, work: ParsedFile) -> Candidate:
         used: list[File] = []
 
         def read_beside(name: str) -> str | None:
@@ -158,7 +158,7 @@ class Reader:
 
         return Candidate(file, work, self.wanted, find_helpers(work, read_beside), used)
 
-    def _work(self, file: File) -> Work:
+    def _work(self, file: File) -> ParsedFile:
         if file not in self._works:
             work = self._works[file] = _read(file)
             self._code_size += len(work.source)
@@ -179,7 +179,7 @@ def _may_be_code(file: File, wanted: Wanted) -> bool:
     return (ending in (".txt", ".pyw") and is_short) or (is_named and ending in ("", ".json"))
 
 
-def _read(file: File) -> Work:
+def _read(file: File) -> ParsedFile:
     is_notebook = ".ipynb" in file.name.lower() or file.name.lower().endswith(".json")
     try:
         text = file.text(MAX_NOTEBOOK_MB if is_notebook else MAX_SOURCE_MB)

@@ -8,6 +8,7 @@ from autograder.intake.candidates import Candidate, Reader, Wanted, split_suffix
 from autograder.intake.tree import File, Unusable, with_zips_opened
 from autograder.intake.written import written_answer
 from autograder.records.submission import Status, Submission
+from autograder.tables.text import first_few
 
 
 def to_submission(bundle: Bundle, wanted: Wanted) -> Submission:
@@ -140,5 +141,4 @@ def _only_answer(candidates: list[Candidate]) -> str:
 
 
 def _some(names: Iterable[str]) -> str:
-    listed = list(names)
-    return ", ".join(listed[:5]) + (f" and {len(listed) - 5} more" if len(listed) > 5 else "")
+    return first_few(list(names), 5)

@@ -16,7 +16,8 @@ from autograder.records.late import (
     time_zone,
 )
 from autograder.records.submission import Submission
-from autograder.tables.sheet import name_key, parse_number, read_sheet
+from autograder.tables.numbers import parse_number
+from autograder.tables.sheet import name_key, read_sheet
 
 _COLUMNS = {
     "deadline": ("deadline", "new deadline", "extended deadline", "due", "due date", "new due date",

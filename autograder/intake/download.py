@@ -1,21 +1,19 @@
 """Reading a class's work from a folder, a zip or an LMS download."""
 
 import re
-import unicodedata
 import zipfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from autograder.checks.work import read_work
 from autograder.errors import UserError
-from autograder.intake.bundle import Attempt, Bundle
 from autograder.intake.candidates import Wanted, split_suffix
 from autograder.intake.choice import to_submission
 from autograder.intake.layouts import find_bundles
 from autograder.intake.roster import add_roster
 from autograder.intake.tree import ZIP_ERRORS, disk_name, list_folder, list_zip, single_file
 from autograder.records.submission import Submission
+from autograder.tables.text import folded
 
 MAX_STUDENT_BYTES = 200
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]|^\.')
@@ -56,17 +54,6 @@ def read_class(
     return sorted(submissions, key=lambda submission: submission.student)
 
 
-def read_file(path: Path, lab: str, tasks: list[str]) -> Submission:
-    """One student's file or zip, whatever its name, with the helpers that lie beside it."""
-    stem, suffix = split_suffix(disk_name(path.name))
-    file = single_file(path).at(lab + (suffix or ".py"))
-    bundle = Bundle(_safe(stem), attempts=[Attempt([file])])
-    submission = to_submission(bundle, Wanted(lab, tasks))
-    if submission.problem is None and suffix != ".zip":
-        submission.helpers = read_work(path)[1]
-    return submission
-
-
 def _open_download(path: Path) -> zipfile.ZipFile:
     path.stat()
     try:
@@ -85,10 +72,6 @@ def _safe(student: str) -> str:
 
 def make_students_unique(submissions: list[Submission]) -> None:
     """Names that a file system takes for one get a number. A name that is free is never changed."""
-
-    def folded(name: str) -> str:
-        return unicodedata.normalize("NFC", name).casefold()
-
     taken: set[str] = set()
     clashing = []
     for submission in sorted(submissions, key=lambda each: _safe(each.student) != each.student):

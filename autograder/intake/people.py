@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from autograder.records.submission import Submission
 from autograder.tables.sheet import Row, Sheet, name_key, plain_cell
+from autograder.tables.text import folded
 
 Keys = Set[object]
 
@@ -129,7 +130,7 @@ def _own_ids(person: Person) -> Keys:
 
 def _any_ids(person: Person) -> Keys:
     """Institutions put the same student number or login under different headings."""
-    return {_folded(value) for kind, value in person.ids.items() if kind not in LMS_KINDS}
+    return {folded(value) for kind, value in person.ids.items() if kind not in LMS_KINDS}
 
 
 def _all_ids(person: Person) -> Keys:
@@ -140,7 +141,7 @@ def _all_ids(person: Person) -> Keys:
 def _loose_ids(person: Person) -> Keys:
     """Logins in email addresses, and numbers that a spreadsheet robbed of their leading zeros."""
     values = (value for kind, value in person.ids.items() if kind not in LMS_KINDS)
-    return {_folded(value).partition("@")[0].lstrip("0") for value in values} - {""}
+    return {folded(value).partition("@")[0].lstrip("0") for value in values} - {""}
 
 
 def _names(person: Person) -> Keys:
@@ -165,10 +166,6 @@ def _names_overlap(first: Person, second: Person) -> bool:
     )
 
 
-def _folded(value: str) -> str:
-    return unicodedata.normalize("NFC", value).casefold()
-
-
 def _differ(student: Person, row: Person, keys: Callable[[Person], Keys]) -> bool:
     """Whether something shows that these are two people after all."""
     if keys is _own_ids:
@@ -181,6 +178,6 @@ def _differ(student: Person, row: Person, keys: Callable[[Person], Keys]) -> boo
     if keys is _any_ids:
         shared &= LMS_KINDS | {"sid"}
     return any(
-        _folded(student.ids[kind]).lstrip("0") != _folded(row.ids[kind]).lstrip("0")
+        folded(student.ids[kind]).lstrip("0") != folded(row.ids[kind]).lstrip("0")
         for kind in shared
     )

@@ -3,7 +3,7 @@
 import inspect
 import re
 
-from autograder.checks.work import Work
+from autograder.checks.work import ParsedFile
 
 _ASSIGNMENT = re.compile(
     r"^[ \t]*+WRITTEN_ANSWER[ \t]*+(?::[ \t]*+str[ \t]*+)?(\+?)=(?!=)", re.MULTILINE
@@ -17,7 +17,7 @@ _AFTER_STRING = r"""[ \t]*+(?:$|[#)+;\\]|\.\w+\(|[rRfFuU]{0,2}["'](?!["']{0,5}+[
 _ESCAPES = {"\n": "", "n": "\n", "\\": "\\", '"': '"', "'": "'"}
 
 
-def written_answer(work: Work) -> str:
+def written_answer(work: ParsedFile) -> str:
     """The last answer that is not blank."""
     answers = [
         cell.text.replace("YOUR ANSWER HERE", "")

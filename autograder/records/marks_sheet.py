@@ -13,11 +13,11 @@ from autograder.files import write_atomically
 from autograder.records.result import Result, Scheme
 from autograder.records.store import Store
 from autograder.records.student_cells import StudentFinder
+from autograder.tables.numbers import parse_number
 from autograder.tables.sheet import (
     Sheet,
     csv_text,
     name_key,
-    parse_number,
     plain_cell,
     read_sheet,
     read_text,

@@ -2,11 +2,11 @@
 
 import math
 import re
-import unicodedata
 from collections import defaultdict
 from decimal import Decimal
 
 from autograder.errors import UserError
+from autograder.tables.text import folded
 
 NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?(e[-+]?\d{1,3})?")
 MONTH = "(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
@@ -47,7 +47,7 @@ class StudentFinder:
 
 
 def _fold(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip().casefold()
+    return folded(text).strip()
 
 
 def _value(text: str) -> Decimal | None:

@@ -11,6 +11,7 @@ from autograder.records.gradebook import Entry, shares
 from autograder.records.result import Outcome, Result, Scheme, TaskResult
 from autograder.reports.pages import number, render
 from autograder.reports.wording import OUTCOMES, PARTS, STATUSES
+from autograder.tables.text import listing
 
 WORD = re.compile(r"\w[\w.@-]+\w")
 
@@ -106,14 +107,10 @@ def _praise(tasks: dict[str, TaskResult]) -> str:
         for name, task in tasks.items()
         if task.outcome != "passed" and task.score
     ]
-    sentences = [f"Your {_listed(whole)} passed every check."] if whole else []
+    sentences = [f"Your {listing(whole)} passed every check."] if whole else []
     if partly:
-        sentences.append(f"You are on the way with {_listed(partly)}.")
+        sentences.append(f"You are on the way with {listing(partly)}.")
     return " ".join(sentences)
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def _names(result: Result) -> set[str]:

@@ -18,6 +18,7 @@ from autograder.reports.pages import number, render
 from autograder.reports.similarity import find_similar
 from autograder.reports.wording import OUTCOMES, PARTS, STATUSES
 from autograder.tables.sheet import csv_text
+from autograder.tables.text import first_few, one_line
 
 MOST_NAMED = 6
 
@@ -53,14 +54,13 @@ class Summary:
         if self.attention:
             lines.append("Need attention:")
         for why, students in self.attention.items():
-            more = f" and {len(students) - MOST_NAMED} more" if students[MOST_NAMED:] else ""
-            lines.append(f"  {why}: {', '.join(students[:MOST_NAMED])}{more}")
+            lines.append(f"  {why}: {first_few(students, MOST_NAMED)}")
         if self.similar_pairs:
             lines.append(f"Unusually similar pairs: {self.similar_pairs}.")
         if waiting := [f"{count} {part}" for part, count in self.to_mark.items() if count]:
             lines.append(f"Marks still to type into marks.csv: {', '.join(waiting)}.")
         lines.append(f"Open {self.report}")
-        return ["".join(c if c.isprintable() else "?" for c in line) for line in lines]
+        return list(map(one_line, lines))
 
 
 def publish(store: Store) -> Summary:

@@ -14,6 +14,7 @@ from autograder.tables.arff import is_arff, parse_arff
 from autograder.tables.columns import Column
 from autograder.tables.numbers import BLANKS, parse_number
 from autograder.tables.sheet import Row, Sheet, name_key, parse_sheet, read_text
+from autograder.tables.text import listing, rows_in_words
 
 _TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average"}
 
@@ -98,18 +99,6 @@ def read_table(
         table.missing_note = f"A number is missing in {rows_in_words(missing_rows)} (in {where})."
         notes.append(table.missing_note)
     return table
-
-
-def listing(items: Sequence[object], most: int = 12) -> str:
-    """`a, b and c`, cut short if there are many."""
-    words = [str(item) for item in items[:most]]
-    if len(items) > most:
-        words.append(f"{len(items) - most:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def rows_in_words(rows: Sequence[int]) -> str:
-    return f"{'row' if len(rows) == 1 else 'rows'} {listing(rows)}"
 
 
 def _clearly_longer(text: str, rows: int) -> bool:

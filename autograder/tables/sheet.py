@@ -14,8 +14,6 @@ from autograder.errors import UserError
 from autograder.files import decode_text
 from autograder.tables.numbers import NO_NUMBER, parse_number
 
-__all__ = ["Row", "Sheet", "csv_text", "parse_number", "plain_cell", "read_sheet"]
-
 MAX_MEGABYTES = 50
 MAX_CELLS = 10_000_000
 # On a draw the earlier one wins: commas are the likeliest to occur inside cells.

@@ -5,11 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from autograder.errors import UserError
-from autograder.intake.download import read_file
 from autograder.records.submission import Status
 from tests.intake.downloads import (
     STUB,
-    TASKS,
     notebook,
     read,
     receipt,
@@ -225,12 +223,6 @@ def test_nbgrader(intake, course):
 def test_one_release_folder_is_one_student(tmp_path):
     files = {"dbscan.py": work(1), "check.py": "", "test_public.py": "", "checks/a.py": STUB}
     assert read(write_folder(tmp_path / "ada", files))["ada"].source == work(1)
-
-
-def test_one_file(tmp_path):
-    write_folder(tmp_path, {"mine.py": "import util\nx = 1", "util.py": "y = 2", "b.py": work(2)})
-    found = read_file(tmp_path / "mine.py", "dbscan", TASKS)
-    assert (found.student, found.file, found.helpers) == ("mine", "mine.py", {"util": "y = 2"})
 
 
 def test_what_is_no_download(tmp_path):

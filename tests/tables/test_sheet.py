@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from autograder.errors import UserError
-from autograder.tables.sheet import csv_text, parse_number, plain_cell, read_sheet
+from autograder.tables.numbers import parse_number
+from autograder.tables.sheet import csv_text, plain_cell, read_sheet
 
 
 @pytest.fixture

@@ -19,7 +19,8 @@ from autograder.exports.lms.upload import (
     why_unmatched,
 )
 from autograder.intake.people import Matches, Person, match, name_words, people_in
-from autograder.tables.sheet import Row, Sheet, csv_text, name_key, parse_number, read_sheet
+from autograder.tables.numbers import parse_number
+from autograder.tables.sheet import Row, Sheet, csv_text, name_key, read_sheet
 
 _IDENTIFIER = re.compile(r"(\D++)(\d++)")
 _GROUP = ("Group", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep", "Grupp", "Grupa")

@@ -9,7 +9,9 @@ from autograder.intake.people import Matches, Person, match
 from autograder.records.gradebook import read_gradebook
 from autograder.records.result import Scheme
 from autograder.records.store import Store
-from autograder.tables.sheet import Row, Sheet, name_key, parse_number, plain_cell
+from autograder.tables.numbers import parse_number
+from autograder.tables.sheet import Row, Sheet, name_key, plain_cell
+from autograder.tables.text import one_line
 
 EXCUSED = {"ex", "excused", "exempt"}
 
@@ -197,5 +199,5 @@ def remarks_text(upload: Upload) -> str:
     lines = []
     for heading, people in upload.remarks.items():
         lines.append(f"{heading} ({len(people)}):")
-        lines += ["  " + "".join(c if c.isprintable() else "?" for c in each) for each in people]
+        lines += [f"  {one_line(each)}" for each in people]
     return "\n".join(lines)
