@@ -111,6 +111,8 @@ def _concerns(scheme: Scheme, entry: Entry) -> Iterator[tuple[str, str]]:
     result = entry.result
     if result.status != Status.GRADED:
         yield STATUSES[result.status].label, result.fault or result.submission.note
+    elif result.fault:
+        yield "Feedback incomplete", f"The marks stand, but explaining them failed.\n{result.fault}"
     for kind, why in FLAGS.items():
         if messages := [flag.message for flag in result.flags if flag.kind == kind]:
             yield why, " ".join(dict.fromkeys(messages))

@@ -68,6 +68,15 @@ def test_the_summary_says_who_needs_attention(store):
     }
 
 
+def test_a_fault_in_explaining_is_shown_to_the_instructor_alone(tmp_path):
+    result = graded("ada")
+    result.fault = "Traceback\nKeyError: hidden_input"
+    store = stored(tmp_path, result)
+    assert publish(store).attention == {"Feedback incomplete": ["ada"]}
+    assert "hidden_input" in page(store, "report.html")
+    assert "hidden_input" not in page(store, "feedback/ada.html")
+
+
 def test_a_class_of_nobody(tmp_path):
     assert publish(stored(tmp_path)).lines()[0] == "0 of 0 graded."
 
