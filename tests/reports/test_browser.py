@@ -43,7 +43,9 @@ def tab(browser):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    texts = dict.fromkeys(["code", "reason", "got", "valid", "line_text", "place", "printed"], MARKUP)
+    texts = dict.fromkeys(
+        ["code", "reason", "got", "valid", "line_text", "place", "printed"], MARKUP
+    )
     failed = task(0, 4, mistake=STRICT.id, example=example(**texts))
     failed.checks.append(CheckResult(MARKUP, 0, 0, "raised"))
     source = "\n".join(f"x{n} = f(x, {n})  # {MARKUP}" for n in range(30))
