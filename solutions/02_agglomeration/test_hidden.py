@@ -13,18 +13,27 @@ trees = beside(__file__, "../trees.py")
 task = pytest.mark.task
 LINKAGES = trees.LINKAGES
 each_linkage = pytest.mark.parametrize("linkage", LINKAGES)
+#: Above the numbers, such as 1e9, that get used in place of infinity.
+HUGE = 1e11
 
 
 @pytest.fixture(scope="module")
 def cluster_pairs(draw, tables):
     """Either cluster may be the larger or a lone row, and the two may share a point."""
     rng = draw("cluster pairs")
-    shapes = [(3, 4, 2, 1.0), (5, 1, 1, 0.001), (1, 2, 5, 100_000.0), (3, 3, 3, 1.0)]
+    shapes = [(3, 4, 2, 1.0), (5, 1, 1, 0.001), (1, 2, 5, HUGE), (3, 3, 3, 1.0)]
     pairs = [np.split(clouds.blobs(rng, a + b, *rest), [a]) for a, b, *rest in shapes]
     X = clouds.lattice(rng, 4, side=9)
     pairs.append([X[[0, 0, 1, 2]], X[[3, 2]]])
     points = next(iter(tables.values())).shuffled(rng).points
     return [*pairs, np.split(points, [2 * len(points) // 3])]
+
+
+@pytest.fixture(scope="module")
+def same_points(draw):
+    """Two clusters of the same points, which only complete and average linkage find apart."""
+    A = draw("same points").normal(size=(2, 3))
+    return {linkage: [(A, A.copy())] for linkage in ("complete", "average")}
 
 
 def distances_among(A, B, C, linkage):
@@ -55,10 +64,17 @@ def updates(draw):
             usual,
             mirrored(*usual),
             drawn(linkage, [1, 1, 1], 0.001),
-            drawn(linkage, [25, 1, 14], 100_000.0),
+            drawn(linkage, [25, 1, 14], HUGE),
             distances_among(here, there, here, linkage),
             distances_among(here, here, here, linkage),
         ]
+    # C is equally far from A and B, and nearer to their middle than to either.
+    corners = np.array([[[-4.0, 0.0]], [[4.0, 0.0]], [[0.0, 3.0]]]) * rng.uniform(2e-6, 3e-6)
+    for linkage in ("centroid", "ward"):
+        cases[linkage].append(distances_among(*corners, linkage))
+    # A and B are 0 apart, and yet merging them changes the distance to C.
+    cases["single"].append(distances_among(here, np.vstack([here, there]), there + 0.25, "single"))
+    cases["ward"].append(distances_among(here, here, there, "ward"))
     return cases
 
 
@@ -109,9 +125,12 @@ def repeated(draw):
 @pytest.fixture(scope="module")
 def extremes(draw):
     rng = draw("extremes")
+    # Rows 1 and 2 are closest by a hair. Written side by side, they look like row 12.
+    gaps = [0.0010004, 0.001, 0.0010004, *rng.uniform(0.002, 0.004, 9)]
     return [
-        (rng.normal(size=(2, 3)), "single"),
-        (clouds.blobs(rng, 6, 2, 100_000.0), "complete"),
+        (rng.normal(size=(2, 2)) * HUGE, "single"),
+        (clouds.blobs(rng, 6, 2, HUGE), "complete"),
+        (np.cumsum([0, *gaps])[:, None], "average"),
         (clouds.blobs(rng, 6, 12, 0.0001), "average"),
     ]
 
@@ -127,9 +146,9 @@ def inverted(draw):
 
 @task("cluster_distance")
 @each_linkage
-def test_cluster_distance(student, cluster_pairs, linkage):
+def test_cluster_distance(student, cluster_pairs, same_points, linkage):
     """Clusters of any size and scale."""
-    for A, B in cluster_pairs:
+    for A, B in (*cluster_pairs, *same_points.get(linkage, ())):
         assert student.cluster_distance(A, B, linkage).is_right()
 
 
@@ -187,7 +206,7 @@ def test_equal_rows(student, repeated):
 
 @task("agglomerate", points=2)
 def test_extremes(student, extremes):
-    """Two rows, and tiny or huge coordinates."""
+    """Two rows, tiny or huge coordinates, and a pair that is only just the closest."""
     for args in extremes:
         assert student.agglomerate(*args).is_right()
 

@@ -31,15 +31,22 @@ def small(draw):
 
 
 @pytest.fixture(scope="module")
+def shifted(small):
+    """The small tree with other rows at its leaves, so that no remembered answer fits it."""
+    ids = small[:, :2]
+    return np.column_stack([np.where(ids < 9, (ids + 1) % 9, ids), small[:, 2:]])
+
+
+@pytest.fixture(scope="module")
 def pair(draw):
-    """The smallest tree."""
-    return np.array([[1, 0, draw("pair").integers(20, 9000) / 16, 2]])
+    """The smallest tree. Its height ends in a 0 that must not be trimmed."""
+    return np.array([[1, 0, draw("pair").integers(2, 90) * 10.0, 2]])
 
 
 @pytest.fixture(scope="module")
 def chain(draw):
     """As deep as a tree can be."""
-    return trees.random_tree(draw("chain"), 24, chaining=1)
+    return trees.random_tree(draw("chain"), 40, chaining=1)
 
 
 @pytest.fixture(scope="module")
@@ -104,16 +111,16 @@ def test_members_sorted(student, nodes, far_apart):
 
 
 @task("members", points=2)
-def test_members_extremes(student, small, pair, chain):
+def test_members_extremes(student, small, shifted, pair, chain):
     """Leaves, the first merge, and the smallest and deepest trees."""
-    for args in ((small, 0), (small, 8), (small, 9), (pair, 2), (chain, 45)):
+    for args in ((small, 0), (small, 8), (small, 9), (shifted, 9), (pair, 2), (chain, 77)):
         assert student.members(*args).is_right("values")
 
 
 @task("cut_k", points=3)
 def test_cut_k(student, small, chain):
     """Bushy trees and chains, cut into few clusters or many."""
-    for args in ((small, 2), (small, 3), (small, 6), (chain, 4)):
+    for args in ((small, 2), (small, 3), (small, 6), (chain, 4), (chain, 28)):
         assert student.cut_k(*args).is_right()
 
 
@@ -125,9 +132,9 @@ def test_cut_k_tables(student, small, on_tables):
 
 
 @task("cut_k")
-def test_cut_k_extremes(student, small, pair):
+def test_cut_k_extremes(student, small, shifted, pair):
     """One cluster, and as many clusters as rows."""
-    for args in ((small, 1), (small, 9), (pair, 2), (small, 8)):
+    for args in ((small, 1), (small, 9), (pair, 2), (small, 8), (shifted, 8)):
         assert student.cut_k(*args).is_right()
 
 
@@ -154,17 +161,19 @@ def test_cut_height(student, small, table_cuts):
 
 
 @task("cut_height", points=2)
-def test_cut_height_boundary(student, small, tied):
+def test_cut_height_boundary(student, small, shifted, tied):
     """Merges exactly at the cut are kept, however many there are."""
-    for Z, step in ((small, 4), (small, 7), (tied, 3), (tied, 0)):
+    for Z, step in ((small, 4), (shifted, 4), (small, 7), (tied, 3), (tied, 0)):
         assert student.cut_height(Z, float(Z[step, 2])).is_right()
 
 
 @task("cut_height")
-def test_cut_height_extremes(student, small, tied):
-    """Cuts below the first merge, above the last, and a hair under one."""
-    for Z, height in ((small, 0.5), (tied, 1000.0), (small, float(small[5, 2]) - 0.0005)):
-        assert student.cut_height(Z, height).is_right()
+def test_cut_height_extremes(student, small, tied, chain):
+    """Cuts below the first merge, above the last, a hair under one, and across a chain."""
+    low = trees.with_heights(small, small[:, 2] * 0.0004)
+    hair, across = (low, low[5, 2] - 4e-7), (chain, chain[-3, 2] + 0.5)
+    for Z, height in ((small, 0.5), (tied, 1000.0), hair, across):
+        assert student.cut_height(Z, float(height)).is_right()
 
 
 @pytest.fixture(scope="module")
@@ -172,7 +181,7 @@ def labellings(draw, on_tables):
     """Sizes that are out of order both by label and by first row, and two that are equal."""
     rng = draw("labellings")
     uneven = np.array([0, *rng.permutation([0, 1, 1, 1, 1, 1, 2, 3, 3, 3, 3])])
-    equal = rng.permutation([0, 0, 1, 1, 1, 2, 2, 2, 3])
+    equal = rng.permutation([0, 0, 1, 1, 1, 2, 2, 2, *range(3, 12)])
     cuts = [master.cut_k(Z, 4) for _, Z in on_tables]
     return [uneven, equal, *map(np.array, cuts)]
 
@@ -180,7 +189,7 @@ def labellings(draw, on_tables):
 @pytest.fixture(scope="module")
 def odd_labellings(draw):
     rng = draw("odd labellings")
-    low, middle, high = np.cumsum(rng.integers(2, 30, 3))
+    low, middle, high = np.cumsum(rng.integers(2, 30, 3)) + np.array([0, 0, 1000])
     return {
         "noise": [rng.permutation([-1, -1, -1, -1, 0, 0, 1, 1, 1]), np.full(9, -1)],
         "numbers": [rng.permutation([low, middle, middle, high, high, high]), np.array([high])],
@@ -239,6 +248,8 @@ def groupings(draw, on_tables):
         "one row": [
             (renamed, names[1][coarse]),
             *((renamed, names[1][spoilt(coarse, row)]) for row in (0, 5, 6, 11)),
+            # Only cluster 0 is split, and its first coarse label is also their mean.
+            (np.array([0, 0, 0, 1, 2, 3]), np.array([1, 0, 2, 0, 1, 2])),
         ],
         "extremes": [
             (fine, renamed),
@@ -248,6 +259,8 @@ def groupings(draw, on_tables):
             # Written side by side, or added up, the labels of the first two rows look the same.
             (np.array([1, 11, 1, 11]), np.array([12, 2, 12, 2])),
             (np.array([1, 11, 1, 1]), np.array([12, 2, 12, 5])),
+            # Pairs of labels that look the same as 100a + b, 10a + b or na + b, either way round.
+            (np.array([0, 1, 2, 3, 104, 4, 84, 80]), np.array([104, 4, 84, 80, 0, 1, 2, 3])),
             (coarse, fine),
             (fine, np.sort(fine)),
         ],
@@ -283,9 +296,9 @@ def test_newick_shape(student, small, pair, on_tables):
 
 
 @task("to_newick", points=2)
-def test_newick_lengths(student, small, tied):
+def test_newick_lengths(student, small, tied, pair):
     """The branch lengths, including those of 0."""
-    for Z in (small, tied):
+    for Z in (small, tied, pair):
         assert student.to_newick(Z).is_right("lengths")
 
 
@@ -313,6 +326,8 @@ def numeric_tables(draw):
         # The first cluster's mean is no whole number.
         visits = 3 * rng.permutation(len(labels)) ** 2 + (np.arange(len(labels)) == 0)
         columns = {"visits": visits.tolist(), "share": rng.normal(0, 0.001, len(labels)).tolist()}
+        # A constant column counts too, and -1 means noise only among the labels.
+        columns["change"] = [-1] * len(labels)
         # In the second table, one row stands twice.
         order = [0, *1 + rng.permutation(len(labels) - 1), *[1] * (-1 in labels)]
         cases.append((Table(columns).take(order), np.array(labels)[order]))
@@ -327,7 +342,8 @@ def mixed_tables(on_tables):
         columns = {f"{table.name} {name}": cells for name, cells in table.table.columns.items()}
         names = [f"row {row}" for row in range(len(Z) + 1)]
         cases.append((Table({"name": names, **columns}), np.array(master.cut_k(Z, 3))))
-    return cases
+    # One cluster and one numeric column still make a DataFrame, and digits in text are text.
+    return [*cases, (Table({"room": ["12", "7", "30"], "age": [20, 31, 45]}), np.full(3, 2))]
 
 
 @task("cluster_profile", points=2)

@@ -70,16 +70,23 @@ def extremes(draw):
     rng = draw("extremes")
     X = clouds.lattice(rng, 6, side=5) * 4
     twins = rng.permutation(np.vstack([X[:3], X[:2], X[:1]]))
-    hair = rng.permutation([[0.0], [1 - 1e-4], [2.0]])
+    # Too wide a hair for any guard against rounding, but lost by rounding to 6 decimals.
+    hair = rng.permutation([[0.0], [0.01 - 4e-7], [0.02]])
     return [
         (rng.normal(size=(1, 3)), 1.0, 1),
         (rng.normal(size=(1, 2)), 1.0, 2),
         (twins, 1.5, 3),
-        (hair, 1.0, 2),
+        (hair, 0.01, 2),
         (X, 1.5, 1),
         (X, 100.5, 6),
         (X, 100.5, 7),
     ]
+
+
+@pytest.fixture(scope="module")
+def vast(draw):
+    """Many rows, further apart than the numbers, such as 1e9, that get used for infinity."""
+    return clouds.blobs(draw("vast"), 24, 2, 1e11)
 
 
 @pytest.fixture(scope="module")
@@ -95,8 +102,12 @@ def borders(draw):
     )
     # Each border point is nearer to the other than to its own core point.
     facing = np.vstack([tail[1:] + np.array([0.2, 0]), -tail[1:] - np.array([0.2, 0])])
+    # One of them is also nearer to the mean of the other cluster than to that of its own.
+    facing = np.vstack([facing, [[3.0, 0.0], [3.5, 0.3], [3.5, -0.3], [3.8, 0.0]]])
     arrangements = (
         tail,
+        # The border point's only core point is row 0.
+        np.roll(tail, -2, axis=0),
         tail[::-1],
         bridge,
         bridge[::-1],
@@ -132,9 +143,9 @@ def test_neighbours_boundary(student, exactly_eps):
 
 
 @task("neighbours")
-def test_neighbours_extremes(student, extremes):
+def test_neighbours_extremes(student, extremes, vast):
     """One row, equal rows, and a tiny or huge eps."""
-    for X, eps, _ in extremes:
+    for X, eps, _ in (*extremes, (vast, 1e13, 1)):
         assert student.neighbours(X, eps).is_right()
 
 
@@ -230,9 +241,9 @@ def test_k_distances_values(student, generated):
 
 
 @task("k_distances", points=2)
-def test_k_distances_extremes(student, extremes, exactly_eps):
+def test_k_distances_extremes(student, extremes, exactly_eps, vast):
     """Equal rows, equal distances, and min_points from 1 to n."""
-    for X, _, min_points in (*extremes, *exactly_eps):
+    for X, _, min_points in (*extremes, *exactly_eps, (vast, None, 23)):
         assert student.k_distances(X, min(min_points, len(X))).is_right()
 
 
@@ -268,14 +279,17 @@ def test_grid_noise(student, grids):
 
 @task("parameter_grid")
 def test_grid_extremes(student, exactly_eps, extremes):
-    """A grid of one setting, and distances of exactly eps."""
+    """A grid of one setting, distances of exactly eps, and eps from huge to tiny."""
     for X, eps, min_points in (exactly_eps[0], extremes[2]):
         assert student.parameter_grid(X, [eps], [min_points]).is_right()
+    X, eps, min_points = exactly_eps[2]
+    assert student.parameter_grid(X, [100.5, eps, 1 / 64], [min_points]).is_right()
 
 
 @task("parameter_grid")
 def test_grid_table(student, borders, on_tables):
     """Border points, and a part of one of the course's tables."""
     X, eps, _ = on_tables[0]
-    for args in ((borders[-1][0], [1.1], [4]), (X[:16], [eps], [2, 4])):
+    lean, _, bridge = ((points, [1.1], [4]) for points, *_ in borders[-3:])
+    for args in (bridge, lean, (X[:16], [eps], [2, 4])):
         assert student.parameter_grid(*args).is_right()
