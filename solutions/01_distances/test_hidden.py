@@ -41,7 +41,13 @@ def mixed(draw):
 def lookalikes(draw):
     rng = draw("lookalikes")
     shapes = [(4, "dwf"), (1, "fdt"), (3, "tt"), (5, "bwrf"), (24, "tbdrw")]
-    return [tasks.mixed_table(rng, *shape) for shape in shapes]
+    unusual = {
+        "ID": [1, 2, 3],
+        "Monthly Pay": [2.5e20, 1e-7, float(rng.integers(2, 90))],
+        "Grade 2": ["1.5", "-2", "1e3"],
+        "absences": [0, 0, 0],
+    }
+    return [*(tasks.mixed_table(rng, *shape) for shape in shapes), Table(unusual)]
 
 
 def in_odd_units(rng, rows, columns):
@@ -73,12 +79,16 @@ def with_constants(draw):
 def extremes(draw):
     """One row, one column, equal rows, whole numbers, and very large and small ones."""
     rng = draw("extremes")
+    billions = (rng.permutation([0, 1, 3, 4]) + 512.0) * 2**22
+    # One column ends at 0. The other has a mean of 0, which is also its first and last value.
+    zeros = [-rng.permutation(4), [0, *rng.permutation([-3, 3]), 0]]
     return [
         rng.integers(2, 9, (1, 3)).astype(float),
         in_odd_units(rng, 5, 1),
         clouds.with_repeats(rng, clouds.lattice(rng, 5, side=4) - 2, repeats=3),
         in_odd_units(rng, 2, 2) * [1e5, 0.4],
         in_odd_units(rng, 6, 12),
+        np.column_stack([billions, -billions, *zeros]),
     ]
 
 
@@ -133,9 +143,10 @@ def test_min_max_constant(student, with_constants):
 
 
 @task("min_max")
-def test_min_max_extremes(student, extremes):
+def test_min_max_extremes(student, extremes, generated):
     """One row, one column, equal rows, and very large and small numbers."""
-    for X in extremes:
+    looks_scaled = 0.2 + master.min_max(generated[0]) / 2
+    for X in (*extremes, looks_scaled):
         assert student.min_max(X).is_right()
 
 
@@ -178,7 +189,7 @@ def constant_in_train(draw, with_constants):
 @pytest.fixture(scope="module")
 def extreme_trains(draw, extremes):
     rng = draw("extreme trains")
-    rows = (2, 1, 3, 1, 7)
+    rows = (2, 1, 3, 1, 7, 2)
     return [(strangers(rng, train, n), train) for train, n in zip(extremes, rows, strict=True)]
 
 
@@ -310,6 +321,7 @@ def tied(draw):
     return [
         planted(rng, 6, (1, 4), gap=0),
         *map(master.distance_matrix, (two_pairs, crossed, triplets)),
+        np.zeros((3, 3)),
     ]
 
 
@@ -320,7 +332,7 @@ def far_and_near(draw):
     narrow = np.array([[0.0], [1.0], [5.0], [5.9998], [9.0], [10.0]]) * rng.uniform(0.5, 0.9)
     return [
         planted(rng, 2, (0, 1)),
-        planted(rng, 5, (2, 4), scale=1e5),
+        planted(rng, 5, (2, 4), scale=1e13),
         planted(rng, 6, (1, 3), scale=1e-4),
         master.distance_matrix(narrow),
         planted(rng, 30, (27, 22)),

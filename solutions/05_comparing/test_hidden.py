@@ -58,12 +58,12 @@ def tight_to_loose(draw):
 
 @pytest.fixture(scope="module")
 def labelled(draw):
-    """One to five columns, and coordinates from hundredths to thousands."""
+    """One to twelve columns, and coordinates from ten-thousandths to thousands."""
     rng = draw("labelled")
     return [
         (clouds.blobs(rng, 9, 2), in_sizes(rng, 2, 7)),
-        (clouds.blobs(rng, 10, 1, 0.01), in_sizes(rng, 5, 3, 2)),
-        (clouds.blobs(rng, 12, 5, 1000.0), in_sizes(rng, 2, 3, 5, 2)),
+        (clouds.blobs(rng, 10, 1, 1e-4), in_sizes(rng, 5, 3, 2)),
+        (clouds.blobs(rng, 12, 12, 1000.0), in_sizes(rng, 2, 3, 5, 2)),
     ]
 
 
@@ -108,7 +108,7 @@ def test_sums_generated(student, labelled):
 @task("within_sum")
 def test_sums_with_gaps(student, labelled):
     """Labels with gaps."""
-    for (X, labels), names in zip(labelled, ([1, 2], [7, 0, 3], [40, 2, 11, 25]), strict=True):
+    for (X, labels), names in zip(labelled, ([1, 2], [7, 0, 3], [40, 2, 11, 1025]), strict=True):
         assert student.within_sum(X, np.array(names)[labels]).is_right()
 
 
@@ -192,6 +192,15 @@ def table_partitions(table_points):
     ]
 
 
+@pytest.fixture(scope="module")
+def confusable(draw):
+    """Pairs of labels that become equal if joined as text, or as 10a + b and the like."""
+    a = np.array([0, 0, 0, 0, 0, 0, 1, 1, 11, 11])
+    b = np.array([3, 6, 10, 100, 1000, 1000, 0, 10, 0, 3])
+    order = draw("confusable").permutation(len(a))
+    return a[order], b[order]
+
+
 @task("pair_disagreement", points=2)
 def test_nearer_is_smaller(student, near_to_far):
     """Partitions that are more alike get a smaller number, whatever their labels."""
@@ -213,9 +222,9 @@ def test_pairs_generated(student, unlike, lopsided):
 
 
 @task("pair_disagreement")
-def test_pairs_extremes(student, alike_or_opposite, with_gaps):
+def test_pairs_extremes(student, alike_or_opposite, with_gaps, confusable):
     """Equal partitions, opposite ones, two rows, and labels with gaps."""
-    for a, b in (*alike_or_opposite, with_gaps[0], (with_gaps[1][0] * 11, with_gaps[1][1] * 5)):
+    for a, b in (*alike_or_opposite, with_gaps[0], confusable, confusable[::-1]):
         assert student.pair_disagreement(a, b).is_right()
 
 
@@ -234,6 +243,7 @@ def traps(draw):
         [[3, 2], [2, 0]],
         [[0, 3], [3, 4]],
         [[3, 4, 0], [0, 3, 4], [4, 0, 3]],
+        [[1, 3, 2], [3, 2, 0], [3, 1, 0]],
         [[4, 0, 3, 0], [0, 5, 0, 4], [0, 4, 0, 1], [3, 1, 0, 0]],
     )
     return [sharing(rng, counts) for counts in tables]
@@ -271,7 +281,8 @@ def test_matching_with_gaps(student, with_gaps):
 @task("points_apart")
 def test_matching_extremes(student, alike_or_opposite):
     """Equal partitions, opposite ones, and one or two rows."""
-    for a, b in (*alike_or_opposite, (np.array([1]), np.array([0]))):
+    last_of_720 = np.arange(6), np.arange(5, -1, -1)
+    for a, b in (*alike_or_opposite, last_of_720, (np.array([1]), np.array([0]))):
         assert student.points_apart(a, b).is_right()
 
 
@@ -320,7 +331,7 @@ def good_starts(draw):
 def poor_starts(draw):
     """Shapeless clouds, in which the answer depends on every detail of the steps."""
     rng = draw("poor starts")
-    shapes = ((12, 2, 3, 1.0), (12, 1, 2, 0.5), (30, 5, 4, 1000.0), (24, 2, 6, 10.0))
+    shapes = ((12, 2, 3, 1.0), (12, 1, 2, 0.5), (30, 12, 4, 1e13), (24, 2, 6, 10.0))
     return [
         a_start(rng, rng.exponential(scale, (rows, columns)) - scale / 2, k)
         for rows, columns, k, scale in shapes
@@ -362,6 +373,14 @@ def odd_starts(draw):
         (X[:1], X[1:2]),
         disguised(rng, [0, 0, 0, 0, 0, 4, 6.5, 10], [3, 7]),
         disguised(rng, [[0, 0], [6, 6], [-10, 0]], [[6, 6], [-10, 0]]),
+        # As many centres as rows, and yet two rows share one.
+        disguised(rng, [0, 1, 10], [0.2, 9, 30]),
+        # Repeats weigh on a mean, a cluster has one row, and a round changes no size.
+        disguised(
+            rng,
+            [[1, 5]] * 4 + [[4, 11], [18, 8], [9, 8], [8, 14], [3, 7], [8, 1]],
+            [[12, 8], [8, 18], [11, 12]],
+        ),
     ]
 
 

@@ -37,6 +37,28 @@ WIDTH_MATTERS = [
     [[14, 18, 10, 5, 16, 7, 11, 19, 5, 5], [4, 17, 8, 3, 10, 11, 18, 18, 1, 7]],
     [[16, 19, 11, 1, 4, 3, 13, 9, 11, 8], [9, 15, 12, 15, 16, 9, 12, 1, 19, 16]],
 ]
+# 2-means moves one row a round, for 24 rounds.
+CREEPING = [[
+    *np.linspace(0, 7, 26), 31, 308, 320, 332, 344, 357, 369, 383, 397, 411, 426, 442, 459, 478,
+    497, 519, 543, 571, 602, 639, 684, 740, 815, 925, 2000, 2000,
+]]
+# In these, it also matters that a repeated row counts each time.
+REPEATS_TO_HALVE = [
+    [[12, 18, 15, 10, 8, 14, 2, 18, 0, 18, 18, 18], [6, 0, 8, 4, 5, 18, 2, 13, 2, 0, 0, 0],
+     [19, 9, 9, 15, 14, 18, 14, 19, 17, 9, 9, 9], [12, 16, 8, 1, 14, 3, 19, 17, 1, 16, 16, 16]],
+    [[0, 11, 10, 19, 3, 15, 11, 14, 0, 11, 11], [2, 2, 5, 5, 6, 15, 15, 4, 2, 2, 2],
+     [14, 16, 16, 7, 7, 8, 2, 5, 14, 16, 16], [12, 15, 10, 16, 14, 12, 6, 19, 12, 15, 15]],
+]
+REPEATS_TO_SPLINTER = [
+    [2, 17, 6, 11, 0, 18, 1, 6, 2, 17, 17], [8, 18, 19, 5, 12, 9, 10, 1, 8, 18, 18],
+]
+REPEATS_TO_DIVIDE = [
+    ([[19, 11, 5, 12, 1, 6, 9, 4, 17, 19, 11, 19], [7, 10, 1, 7, 1, 2, 14, 8, 8, 7, 10, 7],
+      [1, 2, 6, 2, 14, 2, 14, 13, 6, 1, 2, 1]], 6),
+    ([[0, 16, 11, 15, 3, 15, 13, 0, 11, 15, 17, 0], [9, 14, 16, 2, 9, 19, 17, 5, 16, 9, 3, 9],
+      [8, 18, 12, 4, 6, 17, 19, 14, 11, 16, 14, 8]], 6),
+    ([[8, 6, 6, 18, 1, 18, 9, 4, 15, 4, 13, 8], [14, 1, 19, 16, 0, 13, 5, 16, 2, 0, 19, 14]], 3),
+]
 # fmt: on
 
 
@@ -45,6 +67,11 @@ def disguised(rng, columns, shuffle=True):
     X = np.transpose(columns)
     X = (X + rng.uniform(-0.005, 0.005, X.shape)) * rng.uniform(0.2, 5)
     return rng.permutation(X) if shuffle else X
+
+
+def rescaled(rng, columns):
+    """In another unit, with the rows in the same order and equal rows still equal."""
+    return np.transpose(columns) * rng.uniform(0.2, 5)
 
 
 def made_fair(rng, name, X, *rest):
@@ -73,9 +100,9 @@ def points(draw, tables):
 
 @pytest.fixture(scope="module")
 def generated(draw):
-    """One to five columns, and coordinates from hundredths to thousands."""
+    """One to twelve columns, and coordinates from hundredths to trillions."""
     rng = draw("generated")
-    shapes = [(11, 2, 1.0), (10, 1, 0.01), (12, 5, 1000.0), (22, 3, 1.0)]
+    shapes = [(11, 2, 1.0), (10, 1, 0.01), (12, 12, 1e13), (22, 3, 1.0)]
     return [clouds.blobs(rng, *shape) for shape in shapes]
 
 
@@ -93,6 +120,17 @@ def two_rows(draw):
     return draw("two rows").normal(size=(2, 3))
 
 
+@pytest.fixture(scope="module")
+def far_chains(draw):
+    """Two long chains and an outlier. No row of one chain is among the other's 15 nearest.
+
+    The links get shorter from row 0 on, so a label that is handed along them needs many passes.
+    """
+    rng = draw("far chains")
+    chain = np.cumsum(np.sort(rng.uniform(1, 2, 16))[::-1])
+    return np.concatenate([chain, chain * 0.4 + 70, [200]])[:, None]
+
+
 @task("spanning_tree", points=3)
 def test_tree_edges(student, generated):
     """The right edges, at any scale and with any number of columns."""
@@ -101,9 +139,9 @@ def test_tree_edges(student, generated):
 
 
 @task("spanning_tree", points=2)
-def test_tree_lengths(student, generated, two_rows):
+def test_tree_lengths(student, generated, two_rows, far_chains):
     """The right edges with the right lengths, from two rows up."""
-    for X in (two_rows, *generated):
+    for X in (two_rows, *generated, far_chains):
         assert student.spanning_tree(X).is_right()
 
 
@@ -122,9 +160,9 @@ def test_tree_tables(student, generated, points):
 
 
 @task("split_by_tree", points=2)
-def test_cut_generated(student, generated):
+def test_cut_generated(student, generated, far_chains):
     """Two or more clusters, in points of any scale."""
-    for X, k in zip(generated, (2, 3, 4, 7), strict=True):
+    for X, k in zip((*generated, far_chains), (2, 3, 7, 13, 2), strict=True):
         assert student.split_by_tree(X, k).is_right()
 
 
@@ -155,14 +193,15 @@ def halvings(draw, generated, points, two_rows):
     rng = draw("halvings")
     cases = {
         "equal": [groups(rng, (4, 4)), groups(rng, (5, 5), 4, 0.001)],
-        "unequal": [groups(rng, (3, 8)), groups(rng, (9, 3), 1, 1000.0)],
-        "steps": [disguised(rng, columns) for columns in MANY_STEPS],
+        "unequal": [groups(rng, (3, 8)), groups(rng, (9, 3), 1, 1e13)],
+        "steps": [disguised(rng, columns) for columns in (*MANY_STEPS, CREEPING)],
         "start": [disguised(rng, columns) for columns in START_MATTERS],
         "extremes": [
             two_rows,
             clouds.blobs(rng, 3, 5),
             np.insert(groups(rng, (2, 5)), 0, 7.0, axis=1),
             np.vstack([groups(rng, (3, 3))] * 2),
+            *(rescaled(rng, columns) for columns in REPEATS_TO_HALVE),
         ],
         "tables": [generated[0], generated[-1], *points],
     }
@@ -219,8 +258,14 @@ def splinters(draw, generated, points, tied, two_rows):
         "close": [disguised(rng, columns) for columns in CLOSE_CALLS],
         "order": [disguised(rng, tasks.FIRST_IS_NOT_LARGEST, shuffle=False)],
         "zero": [tasks.on_the_fence(rng) / 4 - rng.integers(20, 60) for _ in range(2)],
-        "extremes": [two_rows, tied[0][:5], tied[2], disguised(rng, ALL_BUT_ONE_LEAVE)],
-        "tables": [*generated, *points],
+        "extremes": [
+            two_rows,
+            tied[0][:5],
+            tied[2],
+            disguised(rng, ALL_BUT_ONE_LEAVE),
+            rescaled(rng, REPEATS_TO_SPLINTER),
+        ],
+        "tables": [*generated, groups(rng, (12, 13)), *points],
     }
     return {kind: [made_fair(rng, "diana_split", X) for X in cases[kind]] for kind in cases}
 
@@ -267,8 +312,17 @@ def divisions(draw, generated, points, tied):
     cases = {
         "clear": [(groups(rng, (3, 4)), 2), (groups(rng, (3, 4, 2), 3, 0.001), 3)],
         "width": [(disguised(rng, columns), 4) for columns in WIDTH_MATTERS],
-        "extremes": [(few, 1), (few, 6), (few, 5), (tied[2], 5), (tied[0], 3)],
-        "tables": list(zip((generated[2], *points), (5, 3, 4), strict=False)),
+        "extremes": [
+            *((few, k) for k in (1, 6, 5)),
+            (tied[2], 5),
+            (tied[0], 3),
+            # Two clusters tie for widest, and only one may be split.
+            (rng.permutation([0.0, 1, 10, 11])[:, None] * rng.integers(2, 9), 3),
+            (tasks.on_the_fence(rng), 2),
+            (disguised(rng, ALL_BUT_ONE_LEAVE), 2),
+            *((rescaled(rng, columns), k) for columns, k in REPEATS_TO_DIVIDE),
+        ],
+        "tables": list(zip((generated[2], *points), (11, 3, 4), strict=False)),
     }
     return {kind: [made_fair(rng, "diana", *args) for args in cases[kind]] for kind in cases}
 

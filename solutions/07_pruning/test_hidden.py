@@ -59,11 +59,14 @@ def points(draw, tables):
 @pytest.fixture(scope="module")
 def pairs(draw):
     rng = draw("pairs")
+    # Some rows are equal, and one mean lies straight above the other.
+    upright = [[0, 0], [0, 0], [0, 0], [4, 4]], [[0, 7], [2, rng.integers(9, 20)]]
     return {
         "on a line": [fair_pair(rng, 4, 4, 1), fair_pair(rng, 6, 6, 1, 0.01)],
-        "equal": [fair_pair(rng, 5, 5, 2), fair_pair(rng, 4, 4, 5, 1000.0)],
+        "equal": [fair_pair(rng, 5, 5, 2), fair_pair(rng, 4, 4, 12, 1000.0)],
         "unequal": [fair_pair(rng, 3, 8, 2), fair_pair(rng, 24, 6, 3, 0.001)],
         "tiny": [fair_pair(rng, 1, 4, 3), fair_pair(rng, 2, 1, 1), fair_pair(rng, 2, 2, 2)],
+        "upright": [np.array(rows, dtype=float) for rows in upright],
     }
 
 
@@ -96,7 +99,7 @@ def test_separation_at_a_slant(student, pairs):
 @task("separation")
 def test_separation_unequal(student, pairs):
     """Clusters of unequal size and spread, down to a single point."""
-    for A, B in (*pairs["unequal"], *pairs["tiny"]):
+    for A, B in (*pairs["unequal"], *pairs["tiny"], pairs["upright"]):
         assert student.separation(A, B).is_right()
 
 
@@ -109,9 +112,10 @@ def test_separation_tables(student, pairs, table_halves):
 
 @pytest.fixture(scope="module")
 def random_trees(draw):
-    """Their runts neither rise nor fall throughout, and their heights tie and invert."""
+    """Their runts neither rise nor fall throughout, and their heights tie, invert and are 0."""
     rng = draw("random trees")
     small = trees.either_order(rng, shaped(rng, (((2, 3), 1), (2, 2))))
+    small[:, 2] -= small[0, 2]
     large = trees.random_tree(rng, 26, ties=0.3)
     return [small, mirrored(small), trees.with_heights(large, rng.permutation(large[:, 2]))]
 
@@ -153,6 +157,12 @@ def prunings(draw):
     rng = draw("prunings")
     odd_heights = shaped(rng, ((((3, 4), 1), (3, 3)), (((3, 5), 1), 4)))
     odd_heights[:, 2] = rng.integers(1, 4, len(odd_heights))
+    # Equal rows merge at height 0, and such a merge can be a real split.
+    flat = shaped(rng, ((2, 2), 2))
+    flat[:3, 2] = 0
+    deep = (3, 3)
+    for _ in range(12):
+        deep = (deep, 1)
     return {
         "one split": both_ways(rng, ((3, 4), 2), ((5, (4, 2)), 3)),
         "nested": both_ways(rng, (((3, 3), 4), 2), (((4, 5), ((4, 4), 6)), 3)),
@@ -160,8 +170,14 @@ def prunings(draw):
         "buried": [
             *both_ways(rng, (((((3, 3), 1), 1), 3), 2), ((((((4, 4), 2), 1), 1), ((4, 5), 2)), 3)),
             (odd_heights, 2),
+            (shaped(rng, (deep, 3)), 2),
         ],
-        "boundary": both_ways(rng, (((3, 3), 2), 3), (((2, 2), 1), 1), (((5, 4), 5), 5)),
+        "boundary": [
+            *both_ways(rng, (((3, 3), 2), 3), (((2, 2), 1), 1), (((5, 4), 5), 5)),
+            (shaped(rng, (3, 3)), 3),
+            (shaped(rng, 2), 1),
+            (flat, 2),
+        ],
         "no split": [
             (shaped(rng, shape), min_size)
             for shape, min_size in ((2, 2), (6, 2), ((3, 4), 4), ((2, 3), 9), ((3, 3), 2))
@@ -246,16 +262,21 @@ def assignments(draw, points):
     trail = trail[0] + rng.uniform(-0.1, 0.1, (8, 1)), trail[1]
     slant = [[0, 0, 0], [3, 3, 0], [-5, 0, 0], [0, 0, 9], [40, 0, 0]], [-1, 0, 1, 2, 2]
     corner = [[0, 0, 0], [4, 4, 0], [-5, 0, 0], [0, 1, 90]], [-1, 0, 1, 2]
+    # A crowd of unlabelled rows, far from both clusters. Only the last of 12 columns decides.
+    crowd = np.zeros((14, 12)), [0, 1, *[-1] * 12]
+    crowd[0][2:, 0], crowd[0][:, -1] = 20, [-2, 2] * 7
     grid = clouds.lattice(rng, 12, side=4)
     return {
-        "apart": [moved(rng, *apart), moved(rng, *apart, scale=1000.0), moved(rng, *apart, 0.001)],
+        "apart": [moved(rng, *apart), moved(rng, *apart, scale=1e13), moved(rng, *apart, 0.001)],
         "nearest": [moved(rng, *long), moved(rng, *slant), moved(rng, *corner, scale=0.01)],
         "trail": [trail, tuple(part[::-1].copy() for part in trail), moved(rng, *long)],
         "extremes": [
             moved(rng, apart[0], [7, 7, -1, 300, 0, -1, -1]),
             moved(rng, apart[0], [2, 0, 2, 0, 2, 1, 1]),
             moved(rng, apart[0], [-1, -1, -1, 4, -1, -1, -1]),
+            moved(rng, *crowd),
             partly_labelled(rng, grid, 3),
+            (grid[0] + [[-1, 0], [0, 0], [1, 0]], np.array([1, -1, 2])),
             (np.repeat(grid[:3], 2, axis=0), np.array([0, 1, -1, 2, 1, -1])),
         ],
         "tables": [partly_labelled(rng, X, 4) for X in (clouds.blobs(rng, 10, 4), *points)],

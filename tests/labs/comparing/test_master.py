@@ -14,10 +14,11 @@ from sklearn.metrics.cluster import contingency_matrix
 
 from autograder.checks.release import DATA_FILE
 from autograder.course.course import Course
+from autograder.files import load_module
 
 LAB = Course.builtin().lab("comparing")
 master = LAB.master
-tasks = LAB.load(LAB.secret_dir / "tasks.py")
+tasks = load_module(LAB.secret_dir / "tasks.py")
 
 
 @pytest.fixture(scope="module")

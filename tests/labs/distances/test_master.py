@@ -10,12 +10,13 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from autograder.checks.call import Call
 from autograder.course.course import Course
+from autograder.files import load_module
 from autograder.grading.answer_key import AnswerKey
 from autograder.tables.reader import read_table
 
 LAB = Course.builtin().lab("distances")
 master = LAB.master
-tasks = LAB.load(LAB.secret_dir / "tasks.py")
+tasks = load_module(LAB.secret_dir / "tasks.py")
 
 
 @pytest.fixture(scope="module")
