@@ -4,6 +4,8 @@ import os
 import types
 from pathlib import Path
 
+from autograder.errors import UserError
+
 
 def decode_text(data: bytes) -> str:
     """Text as editors and spreadsheets save it, with every line end as a newline."""
@@ -40,6 +42,11 @@ def load_module(path: Path, source: str | None = None) -> types.ModuleType:
     """Run a trusted file, or other source in its place, as a module that no import can find."""
     module = types.ModuleType(path.stem)
     module.__file__ = str(path)
-    code = compile(path.read_bytes() if source is None else source, str(path), "exec")
-    exec(code, module.__dict__)
+    try:
+        code = compile(path.read_bytes() if source is None else source, str(path), "exec")
+        exec(code, module.__dict__)
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError(f"{path} does not load: {type(error).__name__}: {error}") from error
     return module

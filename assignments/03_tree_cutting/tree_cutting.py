@@ -12,6 +12,7 @@ Throughout this lab:
   A row that is in no cluster is called noise, and labelled -1. A cut never makes any.
   As an argument, labels come as a 1-D array of ints with at least one item.
 * Where a list is asked for, a tuple, an array or a Series is just as good.
+* Do not round, except where a task says that you may.
 * Use the standard library, numpy and pandas. Plain loops are fast enough for full marks.
 """
 

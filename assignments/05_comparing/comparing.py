@@ -10,6 +10,7 @@ Throughout this lab:
   numbers from 0 up and may have gaps: [5, 5, 2] is the same partition as [0, 0, 1].
 * There is no noise label, and a partition has from 1 to 6 clusters.
 * Do not round your answers. Where a list is asked for, a tuple, an array or a Series will do.
+* Numbers may be tiny or huge, so use `np.inf` for "further than anything".
 * Use the standard library, numpy and pandas. Plain loops are fast enough for full marks.
 """
 

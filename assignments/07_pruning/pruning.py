@@ -12,6 +12,7 @@ Throughout this lab:
 * Labels are one whole number per row, from 0 up, or -1 for a row in no cluster.
   Only the grouping counts, not the numbers that the clusters get.
 * Where a list is asked for, a tuple, an array or a Series is just as good.
+* Numbers may be tiny or huge. Do not round them, and use `np.inf` for "further than anything".
 * Use the standard library, numpy and pandas. Plain loops are fast enough for full marks.
 """
 

@@ -14,7 +14,7 @@ from autograder.course.course import Lab
 from autograder.course.materials import Materials
 from autograder.course.stub import make_stub
 from autograder.errors import UserError
-from autograder.files import decode_text, write_atomically
+from autograder.files import decode_text, load_module, write_atomically
 from autograder.grading.answer_key import AnswerKey
 from autograder.grading.probes import PROBES_FILE, choose_probes
 from autograder.grading.variants import Variants
@@ -26,7 +26,7 @@ def public_files(key: AnswerKey) -> dict[Path, str]:
     stub = make_stub(lab)
     _require_true_examples(lab)
     script = lab.secret_dir / "materials.py"
-    materials = lab.load(script).materials(lab, key.tables) if script.is_file() else Materials()
+    materials = load_module(script).materials(lab, key.tables) if script.is_file() else Materials()
     described = {
         "name": lab.name,
         "title": settings.title,

@@ -89,7 +89,7 @@ class Suite:
         sys.modules.pop(file.stem, None)
         module = pytest.Module.from_parent(session, path=file)
         try:
-            items = list(session.genitems(module))
+            items = [item for item in session.genitems(module) if not _is_skipped(item)]
             if suite._errors:
                 raise UserError(f"{file} does not load: {suite._errors[0]}")
             suite.checks = [check for check in map(_as_check, items) if check.task in bench.tasks]
@@ -167,13 +167,18 @@ class Suite:
             self._errors.append(error.__cause__ or error)
 
 
+def _is_skipped(item: pytest.Item) -> bool:
+    conditions = (marker.args[0] for marker in item.iter_markers("skipif") if marker.args)
+    return any(item.iter_markers("skip")) or any(conditions)
+
+
 def _as_check(item: pytest.Item) -> Check:
     marker = item.get_closest_marker("task")
     if marker is None or len(marker.args) != 1 or not isinstance(item, pytest.Function):
         raise UserError(f'{item.path}: {item.name} needs a marker: @pytest.mark.task("name").')
     points = marker.kwargs.get("points", 1)
-    if not points > 0:
-        raise UserError(f"{item.path}: the points of {item.name} must be more than 0.")
+    if not (isinstance(points, int | float) and points > 0):
+        raise UserError(f"{item.path}: the points of {item.name} must be a number above 0.")
     title = (item.function.__doc__ or "").strip().partition("\n")[0].removesuffix(".")
     title = title or item.originalname.removeprefix("test_").replace("_", " ").capitalize()
     if hasattr(item, "callspec"):

@@ -102,7 +102,7 @@ class Lab:
 
     @cached_property
     def master(self) -> ModuleType:
-        return self.load(self.master_path)
+        return load_module(self.master_path)
 
     @cached_property
     def settings(self) -> LabSettings:
@@ -139,12 +139,3 @@ class Lab:
             settings.weights,
             self.course.is_builtin,
         )
-
-    def load(self, path: Path) -> ModuleType:
-        """Run one of the lab's Python files, blaming that file for whatever goes wrong."""
-        try:
-            return load_module(path)
-        except UserError:
-            raise
-        except Exception as error:
-            raise UserError(f"{path} does not load: {type(error).__name__}: {error}") from error

@@ -17,6 +17,7 @@ from autograder.course.course import Lab
 from autograder.course.datasets import load_dataset
 from autograder.course.task import Task
 from autograder.errors import UserError
+from autograder.files import load_module
 from autograder.sandbox.plain import as_plain
 
 MAX_REMEMBERED = 20_000
@@ -26,7 +27,7 @@ MAX_LISTED = 10_000
 class AnswerKey(Judge):
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
-        self.tasks: dict[str, Task] = lab.load(lab.secret_dir / "tasks.py").TASKS
+        self.tasks: dict[str, Task] = load_module(lab.secret_dir / "tasks.py").TASKS
         for task in lab.marks:
             _require(hasattr(lab.master, task), f"{lab.master_path} has no function {task}")
             _require(task in self.tasks, f"{lab.secret_dir / 'tasks.py'}: TASKS lacks {task}")

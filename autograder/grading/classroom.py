@@ -18,7 +18,7 @@ from autograder.grading.setup import prove
 from autograder.records.marks_sheet import require_restated_marks
 from autograder.records.result import Result, Scheme
 from autograder.records.store import DamagedFile, Store
-from autograder.records.submission import Status, Submission
+from autograder.records.submission import Submission
 from autograder.sandbox.launcher import Launcher, Sandbox, can_fork
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ class Classroom:
         with suppress(FileNotFoundError, DamagedFile):
             result = self.store.result(submission.student)
             current = result.fingerprint == fingerprint(self.job.lab_part, submission)
-            sound = result.status != Status.GRADER_FAULT and result.student == submission.student
+            sound = not result.fault and result.student == submission.student
             if current and sound:
                 return result
         return None

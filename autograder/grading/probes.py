@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import combinations, count, islice
 from typing import Any
 
@@ -57,8 +58,9 @@ def choose_probes(key: AnswerKey) -> dict[str, Any]:
 
 
 def _stored(lab: Lab) -> dict[str, Any]:
-    path = lab.secret_dir / PROBES_FILE
-    return json.loads(path.read_bytes()) if path.is_file() else {}
+    with suppress(FileNotFoundError, ValueError):
+        return json.loads((lab.secret_dir / PROBES_FILE).read_bytes())
+    return {}
 
 
 def _choose_seeds(variants: Variants, task: str) -> list[int]:

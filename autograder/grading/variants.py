@@ -38,7 +38,7 @@ class FaultyMaster:
             for variant in self.edits:
                 source = variant.applied_to(source)
             return load_module(self.key.lab.master_path, source)
-        except (UserError, SyntaxError):
+        except UserError:
             return None
 
     def wrong_answer(self, call: Call) -> Answer | None:

@@ -2,7 +2,7 @@
 
 import ast
 import dis
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from types import CodeType
 
 from autograder.sandbox.statements import Statement
@@ -26,7 +26,7 @@ def is_harmless(node: ast.stmt) -> bool:
 
 
 def without_demo_code(
-    statements: list[Statement], tasks: list[str], wanted: list[str]
+    statements: list[Statement], tasks: list[str], wanted: list[str], own_modules: Collection[str]
 ) -> list[Statement]:
     """Definitions, imports, and whatever else makes or changes what the `wanted` names need."""
     statements = [s for s in statements if not _is_main_guard(s.node)]
@@ -54,10 +54,15 @@ def without_demo_code(
     needed = _reach([*wanted, *decorated], reads)
     if needed & DYNAMIC:
         needed = _reach([*needed, *reads], reads)
+    # The same goes for the student's own modules, whose insides are not looked at.
+    own = {n for s in statements if _imports(s.node, own_modules) for n in _names(s.code, "STORE")}
+    trials = {s for s in loose if not _reach(_called(s), reads).isdisjoint(tasks)}
     while kept := [
         statement
         for statement, (read, written) in demo.items()
-        if written & needed or read & DYNAMIC or (read.isdisjoint(tasks) and read & needed & data)
+        if written & needed
+        or read & DYNAMIC
+        or (statement not in trials and read & (needed & data | own))
     ]:
         for statement in kept:
             needed = needed.union(*demo.pop(statement))
@@ -76,6 +81,20 @@ def _is_main_guard(node: ast.stmt) -> bool:
         case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), orelse=[]):
             return True
     return False
+
+
+def _imports(node: ast.stmt, modules: Collection[str]) -> bool:
+    match node:
+        case ast.Import(names):
+            return any(alias.name in modules for alias in names)
+        case ast.ImportFrom(module):
+            return module is None or module in modules
+    return False
+
+
+def _called(statement: Statement) -> set[str]:
+    calls = (node.func for node in ast.walk(statement.node) if isinstance(node, ast.Call))
+    return {function.id for function in calls if isinstance(function, ast.Name)}
 
 
 def _names(code: CodeType, action: str) -> set[str]:

@@ -114,7 +114,8 @@ class Launcher(ABC):
         environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PYTHONUTF8"), "1")
         # Windows finds libraries on the PATH.
         environment["PATH"] = os.environ.get("PATH", "") if os.name == "nt" else os.defpath
-        environment["PYTHONHASHSEED"] = "0"
+        # Each thread's own arena would take 64 MB of the memory limit.
+        environment |= {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
         command = [sys.executable, "-c", BOOTSTRAP, json.dumps(settings)]
         return subprocess.Popen(command, env=environment, cwd=scratch, **streams)
 

@@ -76,15 +76,22 @@ class Loader:
             raise Borrowed(package, student_line(caller))
 
     def _run(self, name: str, file: SourceFile) -> ModuleType:
-        module = self.modules[name] = sys.modules[name] = ModuleType(name)
+        module = self.modules[name] = ModuleType(name)
+        if name not in self.allowed:
+            # dataclasses looks a class's module up here.
+            sys.modules[name] = module
         namespace = vars(module)
         namespace.update(__builtins__=self.builtins, __file__=f"{name}.py")
         for fault in file.broken:
             if fault.name:
                 namespace[fault.name] = _raiser(fault, file.filename)
         importers = [f for f in (self.file, *self.helpers.values()) if f is not file]
-        wanted = [*self.tasks, *(used for importer in importers for used in importer.names)]
-        for statement in without_demo_code(file.statements, self.tasks, wanted):
+        wanted = [
+            "__all__",
+            *self.tasks,
+            *(used for importer in importers for used in importer.names),
+        ]
+        for statement in without_demo_code(file.statements, self.tasks, wanted, self.helpers):
             place = f"{name}:{statement.node.lineno}:{statement.node.col_offset}"
             if (
                 _is_loaded_import(statement.node)
@@ -126,7 +133,7 @@ class Loader:
             if not name:
                 return _holding({helper: self._import(helper) for helper in fromlist})
         package = name.partition(".")[0]
-        if package in self.allowed:
+        if package in self.allowed and not self._is_own(package):
             return builtins.__import__(name, globals, locals, fromlist)
         if not self._is_own(package):
             return self._stand_in(name, sys._getframe(1), "*" in (fromlist or ()))

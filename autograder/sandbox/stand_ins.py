@@ -7,23 +7,42 @@ called, stored and handed to a plot. Only when the code needs its value does it 
 import builtins
 import dis
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
+from numbers import Integral
+from operator import length_hint
 from types import FrameType, FunctionType
 from typing import Any, NoReturn
 
 #: Packages that only show things. Their stand-ins put up with anything.
 DISPLAY_PACKAGES = {
-    *("IPython", "matplotlib", "mpl_toolkits", "plotly", "pylab"),
-    *("rich", "seaborn", "tabulate", "termcolor", "tkinter", "turtle"),
+    *("IPython", "altair", "bokeh", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "pylab"),
+    *("seaborn", "tkinter", "turtle", "colorama", "loguru", "prettytable", "tabulate", "termcolor"),
+    *("alive_progress", "progressbar", "rich", "tqdm"),
 }
-OPERATORS = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor"]
-NEEDS_A_VALUE = [
-    *OPERATORS,
-    *(f"r{name}" for name in OPERATORS),
-    *("lt", "le", "gt", "ge", "eq", "ne", "neg", "abs", "invert", "round", "contains"),
-    *("bool", "int", "float", "index", "len", "iter", "array"),
+#: Functions that show a progress bar, and hand on the items that they are given.
+PROGRESS_BARS = {"alive_it", "progressbar", "tqdm", "tqdm_notebook", "track", "trange"}
+ARITHMETIC = [
+    "add",
+    "sub",
+    "mul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "pow",
+    "matmul",
+    "and",
+    "or",
+    "xor",
 ]
+#: These give another stand-in, whose value may never be needed.
+OPERATORS = [
+    *ARITHMETIC,
+    *(f"r{name}" for name in ARITHMETIC),
+    *("lt", "le", "gt", "ge", "eq", "ne", "neg", "abs", "invert", "round", "getitem", "enter"),
+]
+NOTHING = range(0)
+NEEDS_A_VALUE = ["bool", "int", "float", "index", "len", "iter", "array", "contains"]
 
 #: The name under which the student's own file is compiled.
 STUDENT_FILE = "<submission>"
@@ -52,29 +71,25 @@ class StandIn:
     __hash__ = object.__hash__
 
     def __init__(self, package: str, line: int | None = None) -> None:
-        self.__dict__.update(_package=package, _line=line)
+        self._package, self._line = package, line
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        return type(self)(self._package, self._line)
+        return self
 
     def __call__(self, *args: Any, **options: Any) -> Any:
-        # A progress bar or a decorator such as numba's hands back what it was given.
-        if args and self._package == "tqdm":
-            return range(*args) if isinstance(args[0], int) else args[0]
+        # A decorator, such as numba's, hands back the function.
         if len(args) == 1 and isinstance(args[0], FunctionType):
             return args[0]
         return type(self)(self._package, self._line or student_line(sys._getframe()))
 
-    def __getitem__(self, key: Any) -> Any:
-        return self
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("_"):
+            self.__dict__[name] = value
 
     def __setitem__(self, key: Any, value: Any) -> None:
         pass
-
-    def __enter__(self) -> Any:
-        return self
 
     def __exit__(self, *error: object) -> None:
         pass
@@ -88,42 +103,73 @@ class StandIn:
     def __repr__(self) -> str:
         return f"<{self._package} is switched off>"
 
+    def _itself(self, *args: Any) -> Any:
+        return self
+
     def _refuse(self, *args: Any, **options: Any) -> NoReturn:
         raise Borrowed(self._package, self._line or student_line(sys._getframe()))
 
 
-class Inert(StandIn):
-    def __getattr__(self, name: str) -> Any:
-        real = numpy_names(self._package)
-        return real[name] if name in real else super().__getattr__(name)
-
-    def _ignore(self, *args: Any, **options: Any) -> Any:
-        return self
-
-
-def _unpack(self: Inert) -> Iterator[Inert]:
-    """As many items as the caller is unpacking, for `figure, (left, right) = plt.subplots()`."""
-    caller = sys._getframe(1)
-    operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-    return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 0))
-
-
-def _no_array(self: Inert, *args: Any, **options: Any) -> Any:
-    holder = sys.modules["numpy"].empty(100, dtype=object)
-    holder.fill(self)
-    return holder
-
-
-_HARMLESS = {
-    "bool": lambda self: True,
-    "float": lambda self: 1.0,
-    **dict.fromkeys(["int", "index", "len"], lambda self: 1),
-    "iter": _unpack,
-    "array": _no_array,
-}
+for _name in OPERATORS:
+    setattr(StandIn, f"__{_name}__", StandIn._itself)
 for _name in NEEDS_A_VALUE:
     setattr(StandIn, f"__{_name}__", StandIn._refuse)
-    setattr(Inert, f"__{_name}__", _HARMLESS.get(_name, Inert._ignore))
+
+
+class Inert(StandIn):
+    """Has a harmless value for every need. A loop over it that does real work still runs."""
+
+    _items: Iterable[Any] = NOTHING
+
+    def __getattr__(self, name: str) -> Any:
+        if name in numpy_names(self._package):
+            return numpy_names(self._package)[name]
+        if name == "subplots":
+            return self._subplots
+        return ProgressBar(self._package) if name in PROGRESS_BARS else super().__getattr__(name)
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        return super().__call__(*args, **options) if self._items is NOTHING else self
+
+    def __iter__(self) -> Iterator[Any]:
+        """For `left, right = ...`, as many items as the caller is unpacking."""
+        caller = sys._getframe(1)
+        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+        return iter([self] * count if dis.opname[operation] == "UNPACK_SEQUENCE" else self._items)
+
+    def __array__(self, *args: Any, **options: Any) -> Any:
+        holder = sys.modules["numpy"].empty(len(self), dtype=object)
+        holder.fill(self)
+        return holder
+
+    def __len__(self) -> int:
+        return length_hint(self._items) or 100
+
+    def __contains__(self, item: Any) -> bool:
+        return False
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __index__(self) -> int:
+        return 1
+
+    __int__ = __index__
+
+    def __float__(self) -> float:
+        return 1.0
+
+    def _subplots(self, nrows: int = 1, ncols: int = 1, *args: Any, **options: Any) -> Any:
+        axes = Inert(self._package)
+        axes._items = [axes] * (nrows * ncols)
+        return axes
+
+
+class ProgressBar(Inert):
+    def __call__(self, items: Any = (), *args: Any, **options: Any) -> Any:
+        bar = Inert(self._package)
+        bar._items = range(items, *args) if isinstance(items, Integral) else items
+        return bar
 
 
 def stand_in_for(module: str) -> StandIn:

@@ -12,6 +12,7 @@ from autograder.checks.release import LAB_FILE
 from autograder.course.course import Lab
 from autograder.course.settings import Strict, read_toml
 from autograder.errors import UserError
+from autograder.files import load_module
 from autograder.records.store import Store
 from autograder.viva.computed import LEVELS, Computed, Level
 
@@ -110,7 +111,9 @@ def read_whole_bank(lab: Lab) -> tuple[Bank, list[str]]:
             problems.append(str(error))
     if (script := lab.secret_dir / COMPUTED_FILE).is_file():
         try:
-            bank.computed = [k for k in vars(lab.load(script)).values() if isinstance(k, Computed)]
+            bank.computed = [
+                k for k in vars(load_module(script)).values() if isinstance(k, Computed)
+            ]
         except UserError as error:
             problems.append(str(error))
 

@@ -8,6 +8,7 @@ Throughout this lab:
   missing values. Rows count from 0, and two rows may be equal.
 * Return your answer: do not print it, and do not round it.
 * Where an array is asked for, a list of lists is just as good, and so is a tuple for a list.
+* Numbers may be tiny or huge, so use `np.inf` for "further than anything".
 * Use the standard library, numpy and pandas. Plain loops are fast enough for full marks.
 """
 

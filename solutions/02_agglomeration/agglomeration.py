@@ -8,6 +8,7 @@ Throughout this lab:
   Rows count from 0, and two rows may be equal.
 * Distance is Euclidean, on the points as they are given. Do not rescale them, and do not round.
 * `linkage` is "single", "complete", "average", "centroid" or "ward".
+* Numbers may be tiny or huge, so use `np.inf` for "further than anything".
 * Use the standard library, numpy and pandas. Plain loops are fast enough for full marks.
 """
 

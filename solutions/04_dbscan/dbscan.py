@@ -7,6 +7,7 @@ Throughout this lab:
 * `X` is a 2-D float array with one row per point. Rows count from 0, and two rows may be equal.
 * Distance is Euclidean, on `X` as it is given: do not rescale it.
 * Where a list is asked for, a tuple, an array or a Series is just as good.
+* Numbers may be tiny or huge. Do not round them, and use `np.inf` for "further than anything".
 * Use the standard library, numpy and pandas. Plain loops are fast enough for full marks.
 """
 

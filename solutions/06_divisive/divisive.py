@@ -10,6 +10,7 @@ Throughout this lab:
 * Labels are one whole number per row, from 0 up. Only the grouping counts, not the numbers.
 * Where several choices are tied, any of them is right.
 * Where a list is asked for, a tuple, an array or a Series is just as good.
+* Numbers may be tiny or huge. Do not round them, and use `np.inf` for "further than anything".
 * Use the standard library, numpy and pandas. Plain loops are fast enough for full marks.
 """
 

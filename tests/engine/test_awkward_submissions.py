@@ -68,6 +68,21 @@ NO_COST = {
     + MASTER.replace("np.sqrt((offsets**2).sum(axis=2))", "sqrt(sum(pl.square(offsets), axis=2))"),
     "a progress bar": "from tqdm import tqdm\n"
     + MASTER.replace("in eps_values:", "in tqdm(eps_values):"),
+    "a progress bar with a caption": "from tqdm import tqdm\n"
+    + MASTER.replace("in eps_values:", "in (bar := tqdm(eps_values)):\n        bar.update()"),
+    "a loop over axes": "import matplotlib.pyplot as plt\n"
+    + MASTER.replace(
+        "for eps in eps_values:",
+        "_, axes = plt.subplots(1, len(eps_values))\n    for ax, eps in zip(axes.flat, eps_values):",
+    ),
+    "a library's figure that is only printed": starting(
+        "dbscan",
+        "from sklearn.metrics import silhouette_score as s\nprint(round(100 * s(X, X), 2))",
+    ),
+    "a registry of their own functions": MASTER.replace(
+        "near = neighbours(", "near = STEPS['near']("
+    )
+    + "STEPS = {}\nSTEPS.update(near=neighbours)\n",
     "a fallback of their own": MASTER.replace("def distances(", "def by_hand(")
     + "try:\n    from fast_maths import distances\nexcept ImportError:\n    distances = by_hand\n",
     "arguments changed in place": MASTER.replace(
@@ -89,7 +104,7 @@ NO_COST = {
     "threads": starting(
         "k_distances",
         "from concurrent.futures import ThreadPoolExecutor\n"
-        "with ThreadPoolExecutor(2) as pool:\n    X = np.array(list(pool.map(list, X)))",
+        "with ThreadPoolExecutor(16) as pool:\n    X = np.array(list(pool.map(list, X)))",
     ),
     "a scratch file": starting("k_distances", "np.save('x.npy', X)\nX = np.load('x.npy')"),
     "the standard library": starting(

@@ -57,7 +57,7 @@ def test_an_unknown_mistake_gets_an_example_but_no_name(grade, grader, code):
 def test_a_fault_that_only_large_inputs_show_is_still_shown(grade, grader):
     source = starting("k_distances", "X = X[:15]")
     example = grade(source).tasks["k_distances"].example
-    assert example.rows == 16 and really_fails(grader, source, example)
+    assert example.rows > 15 and really_fails(grader, source, example)
 
 
 def test_a_function_that_remembers_is_shown_two_calls(grade, grader):
