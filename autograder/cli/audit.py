@@ -18,6 +18,7 @@ def audit(name: str | None, mutate: bool, course: Path | None) -> None:
     from functools import partial
 
     from autograder.authoring.audit import audit
+    from autograder.checks.forms import count
     from autograder.course.course import Course
     from autograder.errors import UserError
     from autograder.grading.pool import cores, process_pool
@@ -28,7 +29,9 @@ def audit(name: str | None, mutate: bool, course: Path | None) -> None:
     with process_pool(max(1, min(cores(), len(names)))) as pool:
         for findings in pool.map(partial(audit, found.root, mutate=mutate), names):
             state = click.style("FAILED", fg="red") if findings.problems else "passed"
-            counts = f"{findings.checks} hidden tests, {findings.mistakes} mistakes"
+            counts = (
+                f"{count(findings.checks, 'hidden test')}, {count(findings.mistakes, 'mistake')}"
+            )
             if findings.mutants:
                 counts += f", {findings.mutants} mutants, {len(findings.survivors)} survivors"
             click.echo(f"{findings.lab}: {state} ({counts})")
@@ -42,4 +45,4 @@ def audit(name: str | None, mutate: bool, course: Path | None) -> None:
     for note in dict.fromkeys(notes):
         click.echo(note)
     if problems:
-        raise UserError(f"The audit found {problems} problem{'s' * (problems > 1)}.")
+        raise UserError(f"The audit found {count(problems, 'problem')}.")

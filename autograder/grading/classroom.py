@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import as_completed
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,13 +14,13 @@ from typing import TYPE_CHECKING
 from autograder.course.course import Lab
 from autograder.errors import UserError
 from autograder.grading.fingerprint import fingerprint, lab_fingerprint
-from autograder.grading.pool import process_pool
+from autograder.grading.pool import cores, process_pool
 from autograder.grading.setup import prove
 from autograder.records.marks_sheet import require_restated_marks
 from autograder.records.result import Result, Scheme
 from autograder.records.store import DamagedFile, Store
 from autograder.records.submission import Submission
-from autograder.sandbox.launcher import Launcher, Sandbox, can_fork
+from autograder.sandbox.launcher import ForkingLauncher, Launcher, Sandbox, can_fork
 
 if TYPE_CHECKING:
     from autograder.grading.answer_key import AnswerKey
@@ -142,6 +143,12 @@ _this_job: Job
 def _take_job(number: int, jobs: list[Job]) -> None:
     global _this_job
     _this_job = jobs[number]
+    if isinstance(launcher := _this_job.launcher, ForkingLauncher) and len(jobs) == cores():
+        # A grader and its workers take turns, so on one core they keep each other's caches warm.
+        core = {sorted(os.sched_getaffinity(0))[number]}
+        for process in (0, launcher.parent.pid):
+            with suppress(OSError):
+                os.sched_setaffinity(process, core)
 
 
 def _grade(submission: Submission) -> None:

@@ -48,8 +48,11 @@ def choose_probes(key: AnswerKey) -> dict[str, Any]:
     """Choosing takes seconds, so it is done again only when what it depends on has changed."""
     lab, variants = key.lab, Variants(key)
     scripts = [lab.master_path, lab.secret_dir / "tasks.py"]
-    # Comments and layout make no difference, and nor does the wording of a mistake.
-    code = [re.sub(r"#.*|[\s,]", "", decode_text(script.read_bytes())) for script in scripts]
+    # Comments, docstrings and layout make no difference, and nor does the wording of a mistake.
+    code = [
+        re.sub(r'(?s:""".*?""")|#.*|[\s,]', "", decode_text(script.read_bytes()))
+        for script in scripts
+    ]
     digest = hashlib.sha256(repr((code, variants.all)).encode()).hexdigest()[:12]
     stored = _stored(lab)
     seeds = stored["seeds"] if stored.get("chosen_for") == digest else {}

@@ -97,11 +97,11 @@ def _called(statement: Statement) -> set[str]:
     return {function.id for function in calls if isinstance(function, ast.Name)}
 
 
-def _names(code: CodeType, action: str) -> set[str]:
+def _names(code: CodeType, *actions: str) -> set[str]:
     """The global names that code, or any function inside it, loads or stores."""
-    operations = (f"{action}_GLOBAL", f"{action}_NAME")
+    operations = {f"{action}_{scope}" for action in actions for scope in ("GLOBAL", "NAME")}
     names = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
-    return names.union(*(_names(c, action) for c in code.co_consts if isinstance(c, CodeType)))
+    return names.union(*(_names(c, *actions) for c in code.co_consts if isinstance(c, CodeType)))
 
 
 def _written(statement: Statement) -> set[str]:
@@ -117,7 +117,7 @@ def _reads_by_definition(statements: list[Statement]) -> dict[str, set[str]]:
     reads: dict[str, set[str]] = {}
     for statement in statements:
         if isinstance(statement.node, DEFINITIONS):
-            touched = _names(statement.code, "LOAD") | _names(statement.code, "STORE")
+            touched = _names(statement.code, "LOAD", "STORE")
             reads.setdefault(statement.node.name, set()).update(touched)
     return reads
 

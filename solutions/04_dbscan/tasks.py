@@ -1,6 +1,7 @@
 """Which answers are right, and the small inputs on which mistakes are shown."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -23,6 +24,12 @@ def clear_of_rounding(X: np.ndarray, eps: float, min_points: int = 1) -> bool:
 
 def choices(X: np.ndarray, eps: float, min_points: int) -> list[dict[int, int]]:
     """For each row, the core points whose cluster it may have, with the master's label for each."""
+    return remembered_choices(X.astype(float).tobytes(), len(X), eps, min_points)
+
+
+@lru_cache(maxsize=1000)
+def remembered_choices(data: bytes, rows: int, eps: float, min_points: int) -> list[dict[int, int]]:
+    X = np.frombuffer(data).reshape(rows, -1)
     labels = master.dbscan(X, eps, min_points)
     is_core = [kind == "core" for kind in master.point_kinds(X, eps, min_points)]
     return [

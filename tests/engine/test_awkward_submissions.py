@@ -73,7 +73,7 @@ NO_COST = {
     "a loop over axes": "import matplotlib.pyplot as plt\n"
     + MASTER.replace(
         "for eps in eps_values:",
-        "_, axes = plt.subplots(1, len(eps_values))\n    for ax, eps in zip(axes.flat, eps_values):",
+        "_, axes = plt.subplots(1, len(eps_values))\n    for _, eps in zip(axes.flat, eps_values):",
     ),
     "a library's figure that is only printed": starting(
         "dbscan",
