@@ -4,6 +4,8 @@ import random
 import re
 from pathlib import Path
 
+from autograder.course.course import Lab
+from autograder.course.mistakes import read_catalogue, variants_in
 from tests.labs import solutions
 
 NAMES = "labels result rows points found dist best size out answer row clusters".split()  # noqa: SIM905
@@ -17,6 +19,15 @@ def sources(lab: str, students: int, wrong_share: float, seed: int = 0) -> list[
     chosen = rng.choices(wrong, k=wrong_count) + rng.choices(right, k=students - wrong_count)
     rng.shuffle(chosen)
     return [_personal(source, number, rng) for number, source in enumerate(chosen)]
+
+
+def edited_masters(lab: Lab, students: int, wrong_share: float) -> list[str]:
+    """A class whose own code costs little, so that most of the time is the grader's."""
+    rng, master = random.Random(0), lab.master_source
+    variants = [variant for variant in variants_in(read_catalogue(lab)) if variant.mistake]
+    wrong = [v.applied_to(master) for v in rng.choices(variants, k=round(students * wrong_share))]
+    chosen = rng.sample([*wrong, *[master] * (students - len(wrong))], students)
+    return [f"{source}\nSTUDENT = {number}\n" for number, source in enumerate(chosen)]
 
 
 def write_class(folder: Path, lab: str, texts: list[str]) -> Path:

@@ -13,7 +13,7 @@ from autograder.course.course import Course, Lab
 from autograder.grading.answer_key import AnswerKey
 from autograder.grading.pool import cores
 from benchmarks import peers
-from benchmarks.classes import sources, write_class
+from benchmarks.classes import edited_masters, sources, write_class
 from benchmarks.timing import CLUSTERLAB, seconds, typical
 
 WRONG_SHARE = 0.4
@@ -38,10 +38,12 @@ def _compare(lab: Lab, folder: Path, students: int, runs: int, sample: int, seed
     key, texts = AnswerKey(lab), sources(lab.name, students, WRONG_SHARE, seed)
     ours, cpu = _grade(lab, texts, folder / "mixed", runs)
     all_right, _ = _grade(lab, sources(lab.name, students, 0, seed), folder / "right", runs)
+    _, lean = _grade(lab, edited_masters(lab, students, WRONG_SHARE), folder / "lean", 1)
     nbgrader = peers.Nbgrader(key, folder / "nbgrader")
     print(f"\n{lab.name}")
     print(f"  {'clusterlab grade':<34}{ours * 1000:7.1f}   ({cpu * 1000:.0f} of CPU in all)")
     print(f"  {'  on a class that is all right':<34}{all_right * 1000:7.1f}")
+    print(f"  {'  CPU on edits of the master':<34}{lean * 1000:7.1f}")
     for peer, theirs in (
         ("nbgrader autograde and feedback", nbgrader.per_submission(texts[:sample])),
         ("pytest per submission", peers.pytest_each(key, texts[:sample], folder / "pytest", 1)),
