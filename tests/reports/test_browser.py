@@ -35,7 +35,7 @@ def tab(browser):
     tab = browser.new_page()
     complaints = []
     tab.on("console", lambda message: complaints.append(message.text))
-    tab.on("pageerror", complaints.append)
+    tab.on("pageerror", lambda error: complaints.append(str(error)))
     yield tab
     tab.close()
     assert not complaints
