@@ -4,13 +4,14 @@ import ast
 from pathlib import Path
 
 from autograder.course.course import Course, Lab
+from autograder.course.mistakes import Edit
 from autograder.course.settings import Strict, read_toml
 from autograder.course.stub import make_stub
 from autograder.errors import UserError
 from autograder.files import write_atomically
 
 
-class DemoStudent(Strict, frozen=True):
+class DemoStudent(Edit, frozen=True, kw_only=True):
     styles: list[str]
     old: str | list[str] = []
     new: str | list[str] = []
@@ -54,7 +55,6 @@ def _source(lab: Lab, student: DemoStudent, styles: dict[str, str]) -> str:
             elif getattr(node, "name", None) == task:
                 functions.append(text)
     source = "\n\n\n".join(["\n".join(imports), *functions])
-    edits = ([text] if isinstance(text, str) else text for text in (student.old, student.new))
-    for old, new in zip(*edits, strict=True):
+    for old, new in student.pairs():
         source = source.replace(old, new, 1)
     return f'{source}\n\n{student.ending}\nWRITTEN_ANSWER = """\n{student.written}\n"""\n'

@@ -127,7 +127,7 @@ class Lab:
                 )
         return list(dict.fromkeys([*USUAL_PACKAGES, *self.settings.extra_packages]))
 
-    @property
+    @cached_property
     def scheme(self) -> Scheme:
         settings = self.settings
         return Scheme(

@@ -15,6 +15,11 @@ class Edit(Strict, frozen=True):
     old: str | list[str]
     new: str | list[str]
 
+    def pairs(self) -> tuple[tuple[str, str], ...]:
+        """Raises ValueError if the lists differ in length."""
+        old, new = ([text] if isinstance(text, str) else text for text in (self.old, self.new))
+        return tuple(zip(old, new, strict=True))
+
 
 class Mistake(Strict, frozen=True):
     id: str
@@ -44,11 +49,10 @@ class Variant:
 
     def applied_to(self, source: str) -> str:
         """Each old text must stand once in the task's function, or else once in the file."""
+        start, end = _span(source, self.task)
         if self.mistake is None:
-            start, end = _span(source, self.task)
             signature = _signature(source[start:end])
             return f"{source[:start]}{signature}\n    return {self.edits[0][1]}\n{source[end:]}"
-        start, end = _span(source, self.task)
         for old, new in self.edits:
             first, last = (start, end) if old in source[start:end] else (0, len(source))
             if (found := source.count(old, first, last)) != 1:
@@ -69,10 +73,11 @@ def variants_in(catalogue: Catalogue) -> list[Variant]:
     variants = []
     for mistake in catalogue.mistake:
         for number, edit in enumerate(mistake.variant, start=1):
-            old, new = ([text] if isinstance(text, str) else text for text in (edit.old, edit.new))
-            if len(old) != len(new):
-                raise UserError(f"mistakes.toml: {mistake.id} needs as many new texts as old ones.")
-            edits = tuple(zip(old, new, strict=True))
+            try:
+                edits = edit.pairs()
+            except ValueError:
+                message = f"mistakes.toml: {mistake.id} needs as many new texts as old ones."
+                raise UserError(message) from None
             variants.append(Variant(f"{mistake.id}/{number}", mistake.id, mistake.task, edits))
     for task, expressions in catalogue.no_work.items():
         for number, text in enumerate(expressions, start=1):
