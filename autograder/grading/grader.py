@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Collection
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import cached_property
 from typing import Self
 
@@ -93,10 +93,15 @@ class Grader:
         """For each task, the different calls that its tests make when all goes well."""
         calls: dict[str, list[Call]] = {task: [] for task in self.lab.marks}
         for task in calls:
-            # A faulty test shows itself when a student is marked.
-            with suppress(Exception):
+            try:
                 made = self.suite.calls(task)
-                calls[task] = list({c.pickled: c for c in made if c.task == task}.values())
+            except UserError:
+                # A test that the master fails would take marks from every right answer.
+                raise
+            except Exception:
+                # A test that raises is a fault only for the students on whom it does.
+                continue
+            calls[task] = list({c.pickled: c for c in made if c.task == task}.values())
         return calls
 
     def _decoy_for(self, task: str) -> tuple[Suite, Collection[bytes]]:

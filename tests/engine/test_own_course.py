@@ -148,3 +148,16 @@ def test_stored_marks_are_not_spoilt_by_another_course_or_maximum(root, tmp_path
     assert clusterlab(*grade, cwd=root).returncode == 0
     marks = grades(tmp_path / "out")
     assert (marks["ada"]["automatic"], marks["bo"]["name"]) == ("28.5", "Bo Reed")
+
+
+def test_a_test_that_the_master_fails_marks_nobody_down(root, tmp_path):
+    with open(root / "solutions/04_dbscan/test_hidden.py", "a") as tests:
+        tests.write(
+            "@task('dbscan')\ndef test_mistaken(student):\n"
+            "    assert student.dbscan(np.eye(2), 9.0, 1).value == [0, 1]\n"
+        )
+    write_class(tmp_path / "in", {"ada": MASTER})
+    out = tmp_path / "out"
+    clusterlab("grade", "dbscan", tmp_path / "in", "--out", out, "--unconfined", cwd=root)
+    assert (grades(out)["ada"]["status"], grades(out)["ada"]["score"]) == ("grader_fault", "")
+    assert "the master fails test_mistaken" in (out / "report.html").read_text(encoding="utf-8")
