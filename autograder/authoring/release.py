@@ -1,14 +1,17 @@
 """The student's folder. It stands alone: students never install the package with the solutions."""
 
+import io
 import json
 import re
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterator, Mapping
 from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 
 from autograder.authoring.build import public_files
 from autograder.authoring.engine_copy import engine_files, old_engine_files
 from autograder.authoring.handout import without_markers
+from autograder.authoring.handout_page import HANDOUT, HANDOUT_PAGE, handout_page
 from autograder.authoring.leaks import Secrets
 from autograder.authoring.soundness import require_sound_grading
 from autograder.checks.release import LAB_FILE, VERSIONS_FILE, Release
@@ -22,7 +25,6 @@ from autograder.viva.practice_file import practice_files
 
 STUDENT_PACKAGES = tuple(OLDEST)
 LITTER = ("__pycache__", "output")
-HANDOUT = Path("README.md")
 #: An untouched gap in a stub, or in a notebook's JSON.
 GAP = re.compile(rb'# YOUR CODE HERE(?:\\n",)?[\s"]*raise NotImplementedError')
 
@@ -50,17 +52,22 @@ def release_files(key: AnswerKey) -> dict[Path, bytes]:
     # The stub and the like are shipped as generated, whatever lies under their names.
     by_hand = [path for path, _ in files_under(lab.public_dir) if path not in generated]
     _secrets(lab).refuse_copies(lab.public_dir, ((p, files[p]) for p in [HANDOUT, *by_hand]))
-    return files
+    return files | {HANDOUT_PAGE: handout_page(lab.settings.title, files)}
+
+
+def zipped(files: Mapping[Path, bytes]) -> bytes:
+    """The same files always give the same bytes."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for path, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(path.as_posix())
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def write_release(lab: Lab, files: dict[Path, bytes], out: Path, tell: Tell = print) -> None:
     """An earlier release is brought up to date, but work in it is never overwritten."""
-    target = out.resolve()
-    if (target / SETTINGS).is_file() or any(
-        folder.name in ("solutions", "assignments") and (folder.parent / SETTINGS).is_file()
-        for folder in (target, *target.parents)
-    ):
-        raise UserError(f"{out} is part of the course. Release into a folder of its own.")
+    require_outside_course(out)
     named = {path.as_posix(): content for path, content in files.items()}
     is_release = (out / "check.py").is_file() and (out / LAB_FILE).is_file()
     outputs = Outputs(
@@ -68,7 +75,7 @@ def write_release(lab: Lab, files: dict[Path, bytes], out: Path, tell: Tell = pr
         "release",
         lab.name,
         earlier=lambda: _without_work(lab, named, out) if is_release else (),
-        keep_in=target.parent,
+        keep_in=out.resolve().parent,
     )
     if out.exists() and any(out.iterdir()) and not (is_release or outputs.has_record):
         raise UserError(
@@ -78,7 +85,22 @@ def write_release(lab: Lab, files: dict[Path, bytes], out: Path, tell: Tell = pr
     if other and other != lab.name:
         raise UserError(f"{out} holds the release of another lab. Give each lab its own folder.")
     outputs.check(named, named)
-    # What stays in the folder is handed out too.
+    refuse_secrets_left_in(outputs, lab)
+    outputs.write(named.items(), tell)
+
+
+def require_outside_course(out: Path) -> None:
+    target = out.resolve()
+    if (target / SETTINGS).is_file() or any(
+        folder.name in ("solutions", "assignments") and (folder.parent / SETTINGS).is_file()
+        for folder in (target, *target.parents)
+    ):
+        raise UserError(f"{out} is part of the course. Choose a folder of its own.")
+
+
+def refuse_secrets_left_in(outputs: Outputs, lab: Lab) -> None:
+    """What stays in the folder is handed out too."""
+    out = outputs.root
     staying = [
         (path, file)
         for path, file in files_under(out)
@@ -86,7 +108,6 @@ def write_release(lab: Lab, files: dict[Path, bytes], out: Path, tell: Tell = pr
     ]
     if staying:
         _secrets(lab).refuse_copies(out, ((path, file.read_bytes()) for path, file in staying))
-    outputs.write(named.items(), tell)
 
 
 def _without_work(lab: Lab, files: dict[str, bytes], out: Path) -> Iterator[str]:
