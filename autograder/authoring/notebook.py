@@ -1,34 +1,55 @@
 """A lab as a notebook, made from the files of its release.
 
-All that is ours is a magic (see checks/in_notebook.py). Grading passes over magics, so no name in
-an experiment can replace a student's helper of the same name.
+All that is ours is a magic (see student/in_notebook.py) or the call that unpacks the self-check.
+Grading passes over both, so no name of ours can replace a student's helper of the same name.
 """
 
 import ast
 import base64
 import html
-import mimetypes
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from autograder.authoring.handout_page import HANDOUT, HANDOUT_PAGE, data_url, handout_page
+from autograder.authoring.release import STUDENT_PACKAGES, zipped
 from autograder.course.course import Lab
 from autograder.errors import UserError
 from autograder.files import decode_text
+from autograder.source.notebook import UNPACK
+from autograder.source.written import GIVEN, INVITATION
 
 Files = dict[Path, bytes]
 
-HANDOUT, REQUIREMENTS = Path("README.md"), Path("requirements.txt")
+REQUIREMENTS = Path("requirements.txt")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-SETUP = """\
-# Run this cell first, and again after restarting the kernel. It makes %check work.
-%reload_ext autograder.student.in_notebook"""
+RUN_FIRST = "Run this cell first, and again after restarting the kernel. It makes %check work."
+LOAD = "%reload_ext autograder.student.in_notebook"
+#: Colab shows such a cell as its title alone.
+PACKED_SETUP = f'''\
+# @title {RUN_FIRST}
+def {UNPACK}(lab, packed):
+    """Finds the self-check beside this notebook, or else unpacks it in a temporary folder."""
+    import base64, importlib, io, pathlib, sys, tempfile, zipfile
+
+    folder = pathlib.Path.cwd()
+    about = folder / "checks" / "lab.json"
+    is_beside = (folder / "autograder.py").is_file() and about.is_file()
+    if not (is_beside and f'"name": "{{lab}}"' in about.read_text("utf-8")):
+        folder = tempfile.mkdtemp(prefix="clusterlab-")
+        zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).extractall(folder)
+    for name in [name for name in sys.modules if name.split(".")[0] == "autograder"]:
+        del sys.modules[name]
+    sys.path.insert(0, str(folder))
+    importlib.import_module("autograder")
+    del sys.path[0]
+{UNPACK}("LAB", "PACKED")
+{LOAD}'''
 LAST_LOOK = """\
 ## Before you hand in
 
@@ -43,14 +64,42 @@ def with_notebook(lab: Lab, files: Files) -> Files:
     """A release with the notebook, and with what it takes to open it."""
     pointer = (
         f"\n## If you prefer a notebook\n\n`{lab.name}.ipynb` holds this whole lab. Open it with "
-        f"`jupyter lab {lab.name}.ipynb`,\nand hand it in instead of `{lab.name}.py`.\n"
+        f"`jupyter lab {lab.name}.ipynb`\nor in VS Code, or upload it to Colab. Hand it in "
+        f"instead of `{lab.name}.py`.\n"
     )
+    cells = lab_cells(lab, files)
+    _invite_prose(lab, cells)
+    _pack_release(lab, files, next(cell for cell in cells if cell.id == "setup"))
+    files = files | {HANDOUT: files[HANDOUT] + pointer.encode()}
     return {
         **files,
-        HANDOUT: files[HANDOUT] + pointer.encode(),
-        Path(f"{lab.name}.ipynb"): notebook_bytes(lab_cells(lab, files)),
+        HANDOUT_PAGE: handout_page(lab.settings.title, files),
+        Path(f"{lab.name}.ipynb"): notebook_bytes(cells),
         REQUIREMENTS: files[REQUIREMENTS] + b"jupyterlab>=4\n",
     }
+
+
+def _invite_prose(lab: Lab, cells: list[NotebookNode]) -> None:
+    """Marks our Markdown cells, so that grading can tell the student's own from them."""
+    for place in [at for at, cell in enumerate(cells) if cell.id == "written_answer"]:
+        if cells[place - 1].cell_type == "markdown":
+            cells[place - 1].source += f"\n\n{INVITATION}"
+        else:
+            question = f"## The written question\n\n{lab.settings.written.question}"
+            where = f"Put your answer in `WRITTEN_ANSWER` below. {INVITATION}"
+            cells.insert(place, new_markdown_cell(f"{question}\n\n{where}", id="question"))
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            cell.source = f"{GIVEN}\n\n{cell.source}"
+
+
+def _pack_release(lab: Lab, files: Files, setup: NotebookNode) -> None:
+    """So that the notebook works without its folder."""
+    in_cells = (HANDOUT.name, HANDOUT_PAGE.name, "pictures", "experiment.py", f"{lab.name}.py")
+    rest = {path: content for path, content in files.items() if path.parts[0] not in in_cells}
+    packed = base64.b64encode(zipped(rest)).decode()
+    setup.source = PACKED_SETUP.replace('"LAB", "PACKED"', f'"{lab.name}", "{packed}"')
+    setup.metadata.update(cellView="form", jupyter={"source_hidden": True})
 
 
 def notebook_bytes(cells: list[NotebookNode]) -> bytes:
@@ -100,11 +149,15 @@ def _sections(handout: str) -> list[str]:
 
 def _reworded(text: str, lab: Lab) -> str:
     """The handout speaks of files and a terminal."""
+    packages = " ".join(STUDENT_PACKAGES)
     for phrase, instead in (
         (r"(?m)^python check\.py (\w+)$", r"%check \1"),
         (r"`python\s+check\.py\s+(\w+)`", r"`%check \1`"),
         (r"`(?:python\s+)?check\.py`", "`%check`"),
         (r"`python\s+experiment\.py`", "the experiment, in the cells below"),
+        (r"`python\s+practice\.py\b", "`%practice"),
+        (r"(?m)^python check\.py$", "%check"),
+        (r"(?m)^python -m pip install -r requirements\.txt$", f"%pip install {packages}"),
         (rf"`{lab.name}\.py`", "this notebook"),
         (r"`experiment\.py`", "the experiment"),
         (r",\s+at\s+the\s+end\s+of\s+your\s+file", " below"),
@@ -115,12 +168,9 @@ def _reworded(text: str, lab: Lab) -> str:
 
 def _with_pictures(text: str, files: Files) -> str:
     def inline(link: re.Match[str]) -> str:
-        if (content := files.get(Path(unquote(link[2])))) is None:
+        if not (data := data_url(link[2], files)):
             return link[0]
         # JupyterLab does not show an SVG attachment, but it does show this.
-        data = (
-            f"data:{mimetypes.guess_type(link[2])[0]};base64,{base64.b64encode(content).decode()}"
-        )
         return f'<img alt="{html.escape(" ".join(link[1].split()))}" src="{data}">'
 
     return _PICTURE.sub(inline, text)
@@ -130,7 +180,7 @@ def _stub_cells(lab: Lab, stub: str) -> Iterator[NotebookNode]:
     rules = (ast.get_docstring(ast.parse(stub)) or "").split("\n\n")[1:]
     if rules := [paragraph for paragraph in rules if "check.py" not in paragraph]:
         yield new_markdown_cell(_reworded("\n\n".join(rules), lab), id="rules")
-    yield new_code_cell(SETUP, id="setup")
+    yield new_code_cell(f"# {RUN_FIRST}\n{LOAD}", id="setup")
     given = ""
     for node, text in statements(stub):
         task = getattr(node, "name", "")

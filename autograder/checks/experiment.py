@@ -37,7 +37,9 @@ class Experiment:
         picture = self.release.folder / "output" / f"{name}.png"
         picture.parent.mkdir(exist_ok=True)
         figure.savefig(picture, dpi=110)
-        click.echo(f"Picture: output/{picture.name}")
+        # A notebook that stands alone has its release in a temporary folder.
+        if "ipykernel" not in sys.modules or self.release.folder == Path.cwd().resolve():
+            click.echo(f"Picture: output/{picture.name}")
         if "ipykernel" in sys.modules:
             notebook = sys.modules["IPython.display"]
             notebook.display(notebook.Image(picture))

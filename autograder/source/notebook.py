@@ -12,7 +12,13 @@ from autograder.source.tokens import COMMENT, LONG_QUOTE, STRING
 #: The bodies of all others are dropped.
 KERNEL_MAGICS = {"time", "capture", "prun", "debug"}
 ASIDE_MAGICS = {"timeit", "memit", "python", "python3"}
+#: The function with which a lab's notebook unpacks its self-check. It is no part of the work.
+UNPACK = "_unpack_clusterlab"
 
+_UNPACKING = re.compile(
+    rf"^(?:def {UNPACK}\(.*+(?:\n(?:[ \t].*+)?(?=\n))*+|{UNPACK}\(.*+(?:\n[ \t)].*+)*+)",
+    re.MULTILINE,
+)
 _CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+%%(\w+)(.*)\n?")
 _WRITTEN_FILE = re.compile(r"""(?<![\w/])([\w/]++)\.py["']?\s*$""")
 _DEFINITION = re.compile(r"^[ \t]*+def[ \t]++(\w++)[ \t]*+\(", re.MULTILINE)
@@ -43,6 +49,7 @@ class Cell:
     grade_id: str = ""
     #: The number in its `In [ ]`, or 0.
     run: int = 0
+    id: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,14 +107,17 @@ def _cell(cell: dict[str, object]) -> Cell:
     text = re.sub(r"\r\n?", "\n", "".join(lines)).encode("utf-8", "replace").decode("utf-8")
     count = cell.get("execution_count") or cell.get("prompt_number")
     run = count if isinstance(count, int) and 0 < count < 10**9 else 0
+    kind, id = str(cell.get("cell_type")), str(cell.get("id", ""))
     match cell:
         case {"metadata": {"nbgrader": {"grade_id": str(grade_id)}}}:
-            return Cell(str(cell.get("cell_type")), text, grade_id, run)
-    return Cell(str(cell.get("cell_type")), text, run=run)
+            return Cell(kind, text, grade_id, run, id)
+    return Cell(kind, text, run=run, id=id)
 
 
 def _cell_code(text: str, modules: dict[str, str]) -> tuple[str, bool]:
     """The cell's Python, and whether its magic keeps that out of the kernel."""
+    if UNPACK in text:
+        text = _UNPACKING.sub(lambda found: "\n" * found[0].count("\n"), text)
     start, aside = 0, False
     while magic := _CELL_MAGIC.match(text, start):
         start = magic.end()

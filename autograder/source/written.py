@@ -2,10 +2,21 @@
 
 import inspect
 import re
+from collections.abc import Callable
 
+from autograder.source.notebook import Cell
 from autograder.source.tokens import COMMENT, LONG_QUOTE
 from autograder.source.work import ParsedFile
 
+#: Opens each Markdown cell that a lab's notebook comes with.
+GIVEN = "<!-- Part of the lab. -->"
+#: Closes the cell that asks the question.
+INVITATION = "You may instead type your answer in a new Markdown (text) cell below this one."
+
+#: Those of a notebook that has no such openings, as in an nbgrader course.
+_GIVEN_ID = re.compile(r"handout-\d+|about-.+|rules|hand-in")
+_SECTION = re.compile(r"\s*+#{1,2} (?!.*answer)", re.IGNORECASE)
+_QUESTION = re.compile(r"^#{1,3} .*written question", re.IGNORECASE | re.MULTILINE)
 _ASSIGNMENT = re.compile(
     r"^[ \t]*+WRITTEN_ANSWER[ \t]*+(?::[ \t]*+str[ \t]*+)?(\+?)=(?!=)", re.MULTILINE
 )
@@ -18,9 +29,52 @@ _NEXT_ON_LINE = re.compile(rf"""(?:[ \t+]|\\\n)*+({_PREFIX})({LONG_QUOTE}|["'])"
 _NEXT_IN_BRACKETS = re.compile(rf"""(?:[\s+\\]|{COMMENT})*+({_PREFIX})({LONG_QUOTE}|["'])""")
 _AFTER_STRING = rf"""[ \t]*+(?:$|[#)+;\\]|\.\w+\(|{_PREFIX}["'](?!["']{{0,5}}+[ \t]*+$))"""
 _ESCAPES = {"\n": "", "n": "\n", "\\": "\\", '"': '"', "'": "'"}
+#: How the cell that the answer stands under is known, surest first.
+_QUESTION_SIGNS: tuple[Callable[[Cell], object], ...] = (
+    lambda cell: INVITATION in cell.text,
+    lambda cell: cell.kind != "code" and _QUESTION.search(cell.text),
+    lambda cell: cell.kind == "code" and _ASSIGNMENT.search(cell.text),
+)
 
 
 def written_answer(work: ParsedFile) -> str:
+    """What is in the place for it, and what was typed as prose under a notebook's question."""
+    assigned = _assigned(work)
+    under, further = _prose_below_question(work.cells)
+    found = dict.fromkeys(filter(None, [assigned, *under]))
+    return "\n\n".join(found or filter(None, further))
+
+
+def _prose_below_question(cells: list[Cell]) -> tuple[list[str], list[str]]:
+    """The student's own text cells: those before the lab's next section, and those after it."""
+    is_marked = any(GIVEN in cell.text for cell in cells)
+    places = (at for sign in _QUESTION_SIGNS for at, cell in enumerate(cells) if sign(cell))
+    if (start := next(places, None)) is None:
+        return [], []
+    under, further = [cells[start].text.partition(INVITATION)[2].strip()], list[str]()
+    texts = under
+    for cell in cells[start + 1 :]:
+        if cell.kind == "code" or cell.grade_id:
+            continue
+        if GIVEN in cell.text or _GIVEN_ID.fullmatch(cell.id):
+            texts = further
+        elif not is_marked and _SECTION.match(cell.text):
+            break
+        else:
+            texts.append(_unwrapped(cell.text))
+    return under, further
+
+
+def _unwrapped(text: str) -> str:
+    """The answer's own cell may have been turned into Markdown."""
+    if assignment := _ASSIGNMENT.search(text):
+        answer, end = _strings(text, assignment.end())
+        if end > assignment.end():
+            text = "\n".join([text[: assignment.start()], answer, text[end:]])
+    return text.strip()
+
+
+def _assigned(work: ParsedFile) -> str:
     """The last answer that is not blank."""
     answers = [
         cell.text.replace("YOUR ANSWER HERE", "")

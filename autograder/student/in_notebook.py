@@ -1,4 +1,4 @@
-"""The IPython extension behind a lab's notebook: `%check` and `%%experiment`."""
+"""The IPython extension behind a lab's notebook: `%check`, `%%experiment` and `%practice`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import inspect
 import json
 import linecache
 import os
+import shlex
 import sys
 import time
 from contextlib import redirect_stdout
@@ -29,6 +30,7 @@ if not (SHORTFALL := shortfall()):
     from autograder.source.notebook import notebook_source
     from autograder.source.statements import PARSE_ERRORS
     from autograder.source.work import ParsedFile, helpers_in
+    from autograder.student.practice import Deck, converse, practice_py
     from autograder.student.self_check import TaskCheck
     from autograder.student.terminal import check_and_list, show_count, show_story
 
@@ -42,7 +44,7 @@ def load_ipython_extension(shell: Any) -> None:
         _refuse_to_be_graded()
     if SHORTFALL:
         _say_what_to_install()
-    for magic, kind in ((check, "line"), (experiment, "cell")):
+    for magic, kind in ((check, "line"), (experiment, "cell"), (practice, "line")):
         bound = partial(_say_what_to_install if SHORTFALL else magic, shell)
         bound.__doc__ = magic.__doc__
         shell.register_magic_function(bound, kind, magic.__name__)
@@ -79,6 +81,22 @@ def experiment(shell: Any, line: str, cell: str) -> None:
             lab.run_part(part)
 
 
+def practice(shell: Any, line: str) -> None:
+    """Practise for the viva. It takes the options of practice.py: `%practice --count 4`."""
+
+    def ask(prompt: str) -> str:
+        # Not click's prompt: the kernel puts its own `input` in place only while a cell runs.
+        return input(f"{prompt} ")
+
+    try:
+        options = practice_py.make_context("%practice", shlex.split(line)).params
+        converse(Deck.of(Release(FOLDER)), ask, partial(_show_picture, shell), **options)
+    except click.exceptions.Exit:
+        pass
+    except (UserError, ValueError, click.ClickException) as error:
+        click.echo(str(error), err=True)
+
+
 def _say_what_to_install(*ignored: object) -> None:
     advice = SHORTFALL.replace("python -m pip", "%pip")
     print(f"{advice}\nThen restart the kernel.", file=sys.stderr)
@@ -91,7 +109,7 @@ def _experiments(names: dict[str, Any]) -> list[Experiment]:
 def _check(shell: Any, only: list[str]) -> bool:
     release = Release(FOLDER)
     text = kernel_work(shell)
-    work = release.work(text.source, helpers_in(FOLDER, text))
+    work = release.work(text.source, helpers_in(Path.cwd(), text))
     results = check_and_list(release, work, only).tasks
     for result in results:
         if result.state == "failed" and not result.caused_by:
@@ -114,8 +132,12 @@ def _show_failure(shell: Any, result: TaskCheck) -> None:
     if example.pictures:
         from autograder.clustering.diagrams import side_by_side
 
-        sys.stdout.flush()
-        shell.display_pub.publish({"image/svg+xml": side_by_side(*example.pictures)})
+        _show_picture(shell, side_by_side(*example.pictures))
+
+
+def _show_picture(shell: Any, svg: str) -> None:
+    sys.stdout.flush()
+    shell.display_pub.publish({"image/svg+xml": svg})
 
 
 def kernel_work(shell: Any) -> ParsedFile:

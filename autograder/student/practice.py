@@ -1,9 +1,9 @@
-"""The viva drill in a terminal: `python practice.py` and `clusterlab practice`."""
+"""The viva drill: `python practice.py`, `clusterlab practice`, `%practice` and the site's."""
 
 import re
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -24,6 +24,8 @@ PRACTICE_FILE = Path("checks", "practice.json")
 TOLERANCE = 0.00501
 TRIES = 2
 QUIT = ("q", "quit", "exit")
+#: Shows a prompt, and returns what was typed.
+Ask = Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -139,10 +141,28 @@ def practice_py(folder: Path, count: int, topic: str, seed: int | None) -> None:
 
 
 def drill(deck: Deck, output: Path, count: int, topic: str, seed: int | None) -> None:
-    """Each picture is saved in the folder `output`, over the one before."""
-    cards = list(_in_turns(deck.on(topic), Random(seed)))[:count]
+    """In a terminal. Each picture is saved in the folder `output`, over the one before."""
+
+    def ask(prompt: str) -> str:
+        return click.prompt(prompt, default="", show_default=False, prompt_suffix=" ")
+
+    def show(svg: str) -> None:
+        # The text is enough to answer from, so a folder that is read-only costs only the picture.
+        with suppress(OSError):
+            write_atomically(picture := output / "practice.svg", svg)
+            click.secho(f"Picture (open it in a browser): {picture}", dim=True)
+
     for stream in (sys.stdin, sys.stdout):
         getattr(stream, "reconfigure", dict)(errors="replace")
+    if converse(deck, ask, show, count, topic, seed):
+        _say("To practise one of them, name it with --topic.")
+
+
+def converse(
+    deck: Deck, ask: Ask, show: Callable[[str], None], count: int, topic: str, seed: int | None
+) -> list[str]:
+    """Prints the drill, and returns the topics that went badly. `show` is given each picture."""
+    cards = list(_in_turns(deck.on(topic), Random(seed)))[:count]
     _say(f"{deck.title}: viva practice", bold=True)
     _say("Enter alone shows the answer, and q stops. Nothing is recorded.")
 
@@ -153,19 +173,20 @@ def drill(deck: Deck, output: Path, count: int, topic: str, seed: int | None) ->
             _say(f"Question {place} of {len(cards)}: {card.topic}", bold=True, fg="cyan")
             _say(card.ask)
             if card.parts:
-                _show_data(card, output / "practice.svg")
-                rights = [_ask_part(part) for part in card.parts]
+                _show_data(card, show)
+                rights = [_ask_part(part, ask) for part in card.parts]
                 solved.append((card.topic, all(rights)))
                 _explain(card, "How", warn=not all(rights))
             else:
-                _read("Answer aloud, then press Enter")
+                _read("Answer aloud, then press Enter", ask)
                 _explain(card, "A good answer", warn=True)
     if solved:
         click.echo()
         right = sum(is_right for _, is_right in solved)
         _say(f"Problems right at the first try: {right} of {len(solved)}.", bold=True)
     if weak := dict.fromkeys(topic for topic, is_right in solved if not is_right):
-        _say(f"Worth another look (try --topic): {'; '.join(weak)}.")
+        _say(f"Worth another look: {'; '.join(weak)}.")
+    return list(weak)
 
 
 def _in_turns(cards: list[Card], rng: Random) -> Iterator[Card]:
@@ -180,22 +201,19 @@ def _in_turns(cards: list[Card], rng: Random) -> Iterator[Card]:
         yield from filter(None, pair)
 
 
-def _show_data(card: Card, picture: Path) -> None:
+def _show_data(card: Card, show: Callable[[str], None]) -> None:
     for block in filter(None, (card.given, card.sketch)):
         click.echo("\n" + indent(block, "    "))
     click.echo()
-    # The text is enough to answer from, so a folder that is read-only costs only the picture.
-    with suppress(OSError):
-        if card.picture:
-            write_atomically(picture, card.picture)
-            click.secho(f"Picture (open it in a browser): {picture}", dim=True)
+    if card.picture:
+        show(card.picture)
 
 
-def _ask_part(part: Part) -> bool:
+def _ask_part(part: Part, ask: Ask) -> bool:
     """Whether the first try was right."""
     _say(part.prompt, bold=True)
     misses = 0
-    while misses < TRIES and (typed := _read(">")):
+    while misses < TRIES and (typed := _read(">", ask)):
         verdict = part.is_right(typed)
         if verdict:
             _say("Right.", fg="green")
@@ -218,8 +236,8 @@ def _explain(card: Card, heading: str, warn: bool) -> None:
         _say(f"A common wrong answer: {card.wrong}", dim=True)
 
 
-def _read(prompt: str) -> str:
-    typed = click.prompt(prompt, default="", show_default=False, prompt_suffix=" ").strip()
+def _read(prompt: str, ask: Ask) -> str:
+    typed = ask(prompt).strip()
     if typed.casefold() in QUIT:
         raise click.Abort
     return typed
