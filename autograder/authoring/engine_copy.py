@@ -27,14 +27,15 @@ exec(Path(__path__[0], "__init__.py").read_bytes())
 '''
 
 
-def engine_files(scripts: Iterable[bytes]) -> dict[Path, bytes]:
-    """All that these scripts import from the engine, directly or not."""
+def engine_files(scripts: Iterable[bytes], also: tuple[str, ...] = ()) -> dict[Path, bytes]:
+    """All that these scripts import from the student's side, or from the packages in `also`."""
     wanted = [name for script in scripts for name in imported(script)]
     wanted += [f"{ENGINE.name}.{name}" for name in NAMED]
     files = {Path(name): (ENGINE / name).read_bytes() for name in DATA}
     while wanted:
         for path in _files_of(wanted.pop()):
-            if path not in files and path.parts[0] in STUDENT_SIDE and path not in ONLY_FOR_GRADING:
+            is_public = path.parts[0] in STUDENT_SIDE + also and path not in ONLY_FOR_GRADING
+            if is_public and path not in files:
                 files[path] = (ENGINE / path).read_bytes()
                 wanted += imported(files[path])
     placed = {PLACE / path: content for path, content in sorted(files.items())}

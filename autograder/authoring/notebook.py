@@ -17,10 +17,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from autograder.authoring.handout_page import HANDOUT, HANDOUT_PAGE, data_url, handout_page
-from autograder.authoring.release import STUDENT_PACKAGES, zipped
+from autograder.authoring.release import STUDENT_PACKAGES, by_name
 from autograder.course.course import Lab
 from autograder.errors import UserError
-from autograder.files import decode_text
+from autograder.files import decode_text, zipped
 from autograder.source.notebook import UNPACK
 from autograder.source.written import GIVEN, INVITATION
 
@@ -97,7 +97,7 @@ def _pack_release(lab: Lab, files: Files, setup: NotebookNode) -> None:
     """So that the notebook works without its folder."""
     in_cells = (HANDOUT.name, HANDOUT_PAGE.name, "pictures", "experiment.py", f"{lab.name}.py")
     rest = {path: content for path, content in files.items() if path.parts[0] not in in_cells}
-    packed = base64.b64encode(zipped(rest)).decode()
+    packed = base64.b64encode(zipped(by_name(rest))).decode()
     setup.source = PACKED_SETUP.replace('"LAB", "PACKED"', f'"{lab.name}", "{packed}"')
     setup.metadata.update(cellView="form", jupyter={"source_hidden": True})
 

@@ -1,9 +1,7 @@
 """The student's folder. It stands alone: students never install the package with the solutions."""
 
-import io
 import json
 import re
-import zipfile
 from collections.abc import Iterator, Mapping
 from importlib.metadata import packages_distributions, requires
 from pathlib import Path
@@ -55,20 +53,14 @@ def release_files(key: AnswerKey) -> dict[Path, bytes]:
     return files | {HANDOUT_PAGE: handout_page(lab.settings.title, files)}
 
 
-def zipped(files: Mapping[Path, bytes]) -> bytes:
-    """The same files always give the same bytes."""
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for path, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(path.as_posix())
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+def by_name(files: Mapping[Path, bytes]) -> dict[str, bytes]:
+    return {path.as_posix(): content for path, content in files.items()}
 
 
 def write_release(lab: Lab, files: dict[Path, bytes], out: Path, tell: Tell = print) -> None:
     """An earlier release is brought up to date, but work in it is never overwritten."""
     require_outside_course(out)
-    named = {path.as_posix(): content for path, content in files.items()}
+    named = by_name(files)
     is_release = (out / "check.py").is_file() and (out / LAB_FILE).is_file()
     outputs = Outputs(
         out,

@@ -1,10 +1,11 @@
 """A released lab's folder. Its checks/ files were written from the master by `clusterlab build`."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from autograder.errors import UserError
 from autograder.sandbox.launcher import Launcher, Sandbox
@@ -21,6 +22,8 @@ VERSIONS_FILE = Path("checks", "versions.json")
 @dataclass(frozen=True)
 class Release:
     folder: Path
+    #: A browser can start no process, and puts its own way here.
+    launcher_for: ClassVar[Callable[[Sandbox], Launcher]] = Sandbox.launcher
 
     @cached_property
     def lab(self) -> dict[str, Any]:
@@ -68,4 +71,4 @@ class Release:
         """For one's own code on one's own machine. It refuses what grading would."""
         packages, memory = tuple(self.lab["packages"]), self.lab["memory_mb"]
         sandbox = Sandbox("none", packages, memory, imitates=True, grader_record=self.grader_record)
-        return sandbox.launcher()
+        return Release.launcher_for(sandbox)

@@ -163,7 +163,7 @@ def release(name: str, out: Path, notebook: bool, course: Path | None) -> None:
     write_release(key.lab, files, out, click.echo)
     for note in (*key.table_notes, *key.warnings):
         click.echo(note)
-    start = f"{key.lab.name}.ipynb or README.md" if notebook else "README.md"
+    start = f"{key.lab.name}.ipynb or handout.html" if notebook else "handout.html"
     click.echo(
         f"Released {key.lab.name}, from {key.lab.course}, in {out}. Students start with {start}."
     )

@@ -51,8 +51,8 @@ class OwnFunctions:
 
     def _plain_answer(self, call: Call) -> Any:
         name = self._release.lab["name"]
-        # A notebook has loaded the functions already, and a browser can start no process.
-        if name in sys.modules or sys.platform == "emscripten":
+        # A notebook has loaded the functions already.
+        if name in sys.modules:
             if (function := getattr(import_module(name), call.task, None)) is None:
                 _raise_unwritten(call.task)
             return as_plain(call.make(function))
