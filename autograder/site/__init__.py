@@ -1,1 +1,1 @@
-"""A static site in which students do the labs."""
+"""The static site in which students do the labs. See docs/site.md."""

@@ -83,12 +83,12 @@ def scatter(
         canvas.explain_ring(f"eps = {eps:g}", REACH)
     elif eps is not None:
         canvas.legend.append((f"eps = {eps:g}", None))
-    _draw_edges(canvas, spots, edges, EDGE, "edge", frame.flat)
-    _draw_edges(canvas, spots, wrong_edges, WRONG_LINE, "wrong edge", frame.flat)
+    draw_edges(canvas, spots, edges, EDGE, "edge", frame.flat)
+    draw_edges(canvas, spots, wrong_edges, WRONG_LINE, "wrong edge", frame.flat)
     for middle in middles.values():
-        _draw_centre(canvas, *frame.place(middle))
+        draw_centre(canvas, *frame.place(middle))
     if middles:
-        canvas.legend.append(("centre", partial(_draw_centre, canvas)))
+        canvas.legend.append(("centre", partial(draw_centre, canvas)))
     draw_rows(canvas, spots, marking, set(wrong), frame.flat)
 
     if wrong:
@@ -179,7 +179,7 @@ def _locate(points: Any) -> tuple[dict[int, Point], int, int]:
     return located, len(table), table.shape[1]
 
 
-def _draw_edges(
+def draw_edges(
     canvas: Canvas, spots: dict[int, Point], edges: Iterable[Any], pen: Pen, name: str, flat: bool
 ) -> None:
     ends = [(spots[i], spots[j]) for i, j, *_ in edges if i in spots and j in spots]
@@ -192,5 +192,5 @@ def _draw_edges(
         canvas.explain_line(name, pen)
 
 
-def _draw_centre(canvas: Canvas, x: float, y: float) -> None:
+def draw_centre(canvas: Canvas, x: float, y: float) -> None:
     canvas.path(f"M{x - 7:.1f} {y:.1f}h14m-7 -7v14", CENTRE)

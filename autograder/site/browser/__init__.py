@@ -1,0 +1,1 @@
+"""The Python that runs in a student's browser, beside the release's own modules."""

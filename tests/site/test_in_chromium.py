@@ -1,0 +1,341 @@
+"""The built site, from a plain static server. One file, so that the site is built once."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+from autograder.course.course import Course
+from autograder.records.store import Store
+from tests.labs.solutions import correct, remade
+from tests.notebooks.notebooks import clusterlab
+from tests.site.driving import LAPTOP, RUNTIME_VARIABLE, TABLET, LabTab, chromium_options, served
+
+LABS = [lab.name for lab in Course.builtin().labs]
+#: Set this to try every test solution, experiment, width and colour scheme. It takes minutes.
+EVERYTHING = bool(os.environ.get("CLUSTERLAB_SITE_EVERYTHING"))
+RIGHT = correct("dbscan")["textbook"]
+FIRST_LINE = "    points = X.tolist()\n    result = []\n"
+VERDICT = re.compile(r"(?m)^ *(\w+) +(passed|failed|not started) *(\d+ of \d+)?")
+MARKUP = "</pre><i id=injected>"
+
+
+def beginning_with(code):
+    """A right file, but for this code at the top of `neighbours`."""
+    assert RIGHT.count(FIRST_LINE) == 1
+    return RIGHT.replace(FIRST_LINE, f"    {code}\n{FIRST_LINE}")
+
+
+@pytest.fixture(scope="module")
+def runtime():
+    if not (folder := os.environ.get(RUNTIME_VARIABLE)):
+        pytest.skip(f"{RUNTIME_VARIABLE} names no folder. tests/site/gather_runtime.py makes one")
+    return Path(folder)
+
+
+@pytest.fixture(scope="module")
+def site(runtime, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server") / "course"
+    clusterlab("site", "--out", folder, "--runtime", runtime)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def visit(site):
+    """Opens a page in a new tab of one student's browser."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not on the PATH")
+    with served(site) as address, playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(**chromium_options())
+        context, asked = browser.new_context(viewport=LAPTOP, has_touch=True), []
+        context.on("request", lambda request: asked.append(request.url))
+        yield lambda page: LabTab(context, address + page)
+        browser.close()
+    assert [url for url in asked if not url.startswith((address, "blob:", "data:"))] == []
+
+
+@pytest.fixture(scope="module")
+def dbscan_tab(visit):
+    return visit("dbscan/")
+
+
+@pytest.fixture
+def tab(dbscan_tab):
+    dbscan_tab.page.set_viewport_size(LAPTOP)
+    dbscan_tab.page.select_option("#task", "")
+    dbscan_tab.press("Handout")
+    yield dbscan_tab
+    assert not dbscan_tab.page.query_selector("#injected")
+    assert dbscan_tab.errors == []
+
+
+def test_a_lab_is_done_on_its_page_and_gets_full_marks(tab, visit, tmp_path, confinement):
+    page = tab.page
+    assert "0 of 5 passed" in tab.check()
+
+    said = tab.check(RIGHT.replace("<= eps", "< eps"))
+    assert "A distance of exactly eps is left outside" in said and "debugger" not in said
+    assert page.eval_on_selector("#verdicts img", "picture => picture.naturalWidth") > 0
+    page.click("#verdicts [data-line]")
+    assert re.search("def neighbours|< eps", page.inner_text(".cm-line.blamed"))
+
+    page.select_option("#task", "neighbours")
+    endless = "while True:\n        try:\n            while True: pass\n        except: pass"
+    said = tab.check(beginning_with(endless))
+    assert "still running" in said and "while True: pass" in said
+
+    tab.write(RIGHT)
+    tab.press("Written answer")
+    page.keyboard.type("Two crowds, at ε = 0.15.")
+    page.reload()
+    page.select_option("#task", "")
+    assert "5 of 5 passed" in tab.check()
+
+    download = tab.download()
+    download.save_as(tmp_path / "class" / "ada" / download.suggested_filename)
+    assert download.suggested_filename == "dbscan.py"
+    flags = ["--unconfined"] * (confinement == "none")
+    clusterlab("grade", "dbscan", tmp_path / "class", "--out", tmp_path / "out", *flags)
+    [result] = Store(tmp_path / "out").results()
+    assert (result.score, result.submission.written_answer) == (20, "Two crowds, at ε = 0.15.")
+
+
+def test_two_tabs_hold_the_same_work(tab, visit):
+    tab.write("# first\n")
+    other = visit("dbscan/index.html")
+    other.page.click("#editor .cm-content")
+    other.page.keyboard.type("# second")
+    other.page.close()
+    tab.page.get_by_text("# second").wait_for()
+    assert tab.source() == "# first\n# second"
+
+
+def test_a_saved_file_is_opened_but_never_over_work_unasked(tab):
+    def open_file(name, content):
+        tab.page.set_input_files("#file", {"name": name, "mimeType": "", "buffer": content})
+        tab.page.wait_for_function("() => !document.querySelector('#file').value")
+
+    tab.write("# mine")
+    open_file("dbscan.py", b"# refused")
+    open_file("photo.py", b"\x89PNG\0\x81\x8d")
+    assert "photo.py was not opened" in tab.page.inner_text("#problem")
+    assert tab.source() == "# mine"
+    tab.page.once("dialog", lambda dialog: dialog.accept())
+    open_file("dbscan.py", "# café\r\nx = 1\r\n".encode("utf-16"))
+    assert tab.source() == "# café\nx = 1\n"
+    tab.page.press("#editor .cm-content", "Control+z")
+    assert tab.source() == "# mine"
+
+
+def test_work_that_the_browser_will_not_store_is_said_to_be_unsaved(tab):
+    tab.page.evaluate(
+        "() => { window.set = Storage.prototype.setItem; Storage.prototype.setItem = 0 }"
+    )
+    tab.write("# at risk")
+    assert "not saving your work" in tab.page.inner_text("#problem")
+    tab.page.evaluate("() => { Storage.prototype.setItem = window.set }")
+    tab.write("# safe")
+    assert tab.page.is_hidden("#problem")
+
+
+MISHAPS = {
+    "import os; os._exit(1)": "Python stopped",
+    "return neighbours(X, eps)": "RecursionError",
+    "open('/lab/checks/expected.json')": "cannot use your own files",
+    "import sklearn.neighbors as n; return n.radius_neighbors_graph(X, eps).rows": "sklearn",
+    "import numpy; return numpy.full(3, 10**10, dtype=int)": "32 bits",
+    f"print({MARKUP!r}); raise ValueError({MARKUP!r})": MARKUP,
+    "import sys; math.sqrt = sys.stdout = None": "TypeError",
+    "import fractions, wave": "1 of 1 passed",
+}
+
+
+@pytest.mark.parametrize("code", MISHAPS)
+def test_a_mishap_is_told_and_leaves_no_trace(tab, code):
+    tab.page.select_option("#task", "neighbours")
+    assert MISHAPS[code] in tab.check(beginning_with(code))
+    assert "1 of 1 passed" in tab.check(RIGHT)
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ("return list(neighbours(X, eps) for _ in X)", "crashed in neighbours"),
+        ("import itertools; sum(itertools.repeat(0))", "had to be stopped in neighbours"),
+    ][: 1 + EVERYTHING],
+)
+def test_a_python_that_is_lost_is_replaced(tab, code, told):
+    assert told in tab.check(beginning_with(code))
+    tab.errors.clear()  # Pyodide reports its own end.
+    assert code in tab.source()
+    assert "5 of 5 passed" in tab.check(RIGHT)
+
+
+def test_the_students_dbscan_redraws_for_keys_and_fingers(tab):
+    page = tab.page
+    tab.write("def dbscan(X, eps, min_points):\n    raise NotImplementedError")
+    tab.press("Pictures")
+    assert "Write dbscan" in tab.drawn()
+    tab.write("def dbscan(X, eps, min_points):\n    return [row % 3 for row in range(len(X))]")
+    page.get_by_text("Clusters: 3.").wait_for()
+    tab.write(RIGHT)
+    page.get_by_text("Clusters: 2. Noise rows: 0.").wait_for()
+
+    page.set_viewport_size(TABLET)
+    page.press("input[name=eps]", "End")
+    assert "Clusters: 1." in tab.drawn()
+    page.fill("input[name=eps]", "0.135")
+    page.tap("[aria-label='Raise eps']")
+    assert "Clusters: 2." in tab.drawn()
+
+    box = page.locator("#board").bounding_box()
+    corner, middle = (
+        {"x": box["x"] + box["width"] * x, "y": box["y"] + box["width"] * y}
+        for x, y in ((0.2, 0.14), (0.54, 0.33))
+    )
+    page.touchscreen.tap(**corner)
+    assert "Noise rows: 1." in tab.drawn()
+    finger = page.context.new_cdp_session(page)
+    for kind, spots in (("touchStart", [corner]), ("touchMove", [middle]), ("touchEnd", [])):
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": spots})
+        tab.drawn()
+    assert "Noise rows: 0." in tab.drawn()
+    before = page.inner_text("#chosen-point")
+    assert before.startswith("101 points. Row 100")
+    page.press("#board", "ArrowLeft")
+    assert tab.drawn() and page.inner_text("#chosen-point") != before
+    page.press("#board", "Delete")
+    assert tab.drawn() and page.inner_text("#chosen-point").startswith("100 points")
+
+
+def test_the_experiment_runs_with_changed_settings_and_can_be_stopped(tab):
+    tab.write(f"import seaborn\n{RIGHT}\nname = input()\n")
+    tab.press("Experiment")
+    tab.page.click("#experiment-source summary")
+    script = (Course.builtin().lab("dbscan").public_dir / "experiment.py").read_text("utf-8")
+    tab.write(script.replace("EPS = 0.15", f"EPS = 0.2; print({MARKUP!r})"), "#experiment-editor")
+    said = tab.experiment()
+    assert MARKUP in said and "This part is skipped" in said and "stopped" not in said
+    assert tab.page.locator("#experiment-output img").count() >= 3
+    tab.write(beginning_with("1 / 0"))
+    assert "division by zero" in tab.experiment()
+    assert tab.page.query_selector("#experiment-output [data-line]")
+    tab.write(beginning_with("while True: pass"))
+    tab.press("Run the experiment")
+    tab.press("Stop")
+    tab.page.get_by_text("You stopped the experiment").wait_for()
+
+
+def test_the_drill_asks_and_marks(tab):
+    page = tab.page
+    tab.press("Viva")
+    page.fill("[name=count]", "1")
+    tab.press("Start")
+    page.fill("[name=answer]", MARKUP)
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#drill blockquote")
+    assert re.search(f"{MARKUP}\\s+Type ", page.inner_text("#drill"))
+    while page.is_visible("#drill-answer"):
+        asked = page.inner_text("#drill")
+        page.keyboard.press("Enter")
+        page.wait_for_function("old => drill.innerText !== old", arg=asked)
+    assert "right at the first try: 0 of 1" in page.inner_text("#drill")
+
+
+def findings(said):
+    """Each task's verdict and count of tests, and the mistakes that are named."""
+    named = re.findall(r"known mistake: ([^.]*)", " ".join(said.replace("`", "").split()))
+    return VERDICT.findall(said), named
+
+
+def assert_drawn(tab):
+    assert tab.drawn() and tab.page.query_selector(".drawings svg")
+    assert not tab.page.query_selector("#picture-words .note"), tab.drawn()
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_the_page_agrees_with_check_py_and_draws_every_picture(lab, site, visit, tmp_path):
+    zipfile.ZipFile(site / lab / "lab.zip").extractall(tmp_path)
+    tab, most = visit(f"{lab}/"), None if EVERYTHING else 1
+    right = list(islice(correct(lab).items(), most))
+    differences, states = {}, set()
+    for name, source in [*islice(remade(lab), most), *right]:
+        (tmp_path / f"{lab}.py").write_text(source, encoding="utf-8")
+        run = subprocess.run([sys.executable, "check.py"], cwd=tmp_path, capture_output=True)
+        expected = findings(run.stdout.decode())
+        states |= {state for _, state, _ in expected[0]}
+        if findings(said := tab.check(source)) != expected:
+            differences[name] = said, expected
+    assert states == {"passed", "failed"}
+    assert differences == {}
+
+    tab.press("Pictures")
+    for number in range(tab.page.locator("#playground option").count()):
+        tab.page.select_option("#playground", index=number)
+        assert_drawn(tab)
+        for slider in tab.page.locator("#controls [type=range]").all():
+            for key in ("End", "Home"):
+                slider.press(key)
+                assert_drawn(tab)
+    if EVERYTHING:
+        tab.press("Experiment")
+        assert "This part is skipped" in tab.experiment()
+        assert not tab.page.query_selector("#experiment-output .note")
+    assert tab.errors == []
+    tab.page.close()
+
+
+def serious_faults(page, axe):
+    page.evaluate(axe)
+    found = page.evaluate("async () => (await axe.run()).violations")
+    grave = (fault for fault in found if fault["impact"] in ("serious", "critical"))
+    return [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in grave]
+
+
+@pytest.mark.parametrize("size", [LAPTOP, TABLET][: 1 + EVERYTHING], ids=str)
+@pytest.mark.parametrize("scheme", ["dark", "light"][: 1 + EVERYTHING])
+def test_axe_finds_nothing_serious(tab, visit, runtime, size, scheme):
+    if not (package := next(runtime.glob("axe-core-*.tgz"), None)):
+        pytest.skip(f"axe-core is not in {runtime}")
+    with tarfile.open(package) as archive:
+        axe = archive.extractfile("package/axe.min.js").read().decode()
+    tab.check(RIGHT.replace("<= eps", "< eps"))
+    others = [visit("index.html").page, visit("dbscan/handout.html").page]
+    for page in (tab.page, *others):
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+    for view in tab.page.locator("nav button:visible").all():
+        view.click()
+        assert serious_faults(tab.page, axe) == []
+    for page in others:
+        assert serious_faults(page, axe) == []
+        page.close()
+
+
+def test_the_site_holds_only_releases_and_the_students_side_of_the_engine(site, tmp_path):
+    course = Course.builtin()
+    clusterlab("release", "dbscan", "--out", tmp_path)
+    with zipfile.ZipFile(site / "dbscan" / "lab.zip") as bundle:
+        extra = [name for name in bundle.namelist() if not (tmp_path / name).is_file()]
+        texts = [bundle.read(name) for name in bundle.namelist()]
+    assert extra and all(re.match("checks/autograder/(site|sandbox|clustering)/", n) for n in extra)
+    texts += [page.read_bytes() for page in site.rglob("*.html")]
+    assert not any(course.secret.encode() in text for text in texts)
+
+
+def test_a_site_is_brought_up_to_date_but_never_beside_a_secret(site, runtime, tmp_path):
+    out = shutil.copytree(site, tmp_path / "site")
+    command = "site", "pruning", "--out", out, "--runtime", runtime
+    shutil.copy(Course.builtin().lab("pruning").master_path, out / "notes.txt")
+    assert "students would get secrets" in clusterlab(*command, code=1)
+    (out / "notes.txt").write_text("Due on Friday.")
+    clusterlab(*command)
+    assert (out / "notes.txt").exists() and not (out / "dbscan").exists()
