@@ -1,11 +1,12 @@
 """Takes a course through a term with every command, as the installed clusterlab runs them.
 
-`run` starts this under Wine. It also runs by itself on Windows or macOS. All output is piped, and
-names and paths have letters that no Western code page has.
+`run` starts this under Wine. It also runs by itself on Windows or macOS, beside nbgrader. All output
+is piped, and names and paths have letters that no Western code page has.
 """
 
 import csv
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -146,7 +147,16 @@ def hand_over():
     clusterlab("export moodle-questions dbscan --out questions.xml")
     clusterlab("export question-bank dbscan --out bank.html")
     clusterlab("export nbgrader dbscan --out ../nbgrader")
-    clusterlab(f"export nbgrader-marks {RESULTS} --gradebook ../nbgrader", code=1, says="nbgrader")
+    with chdir("../nbgrader"):
+        python("-m", "nbgrader", "generate_assignment", "dbscan")
+        Path("submitted/ada/dbscan").mkdir(parents=True)
+        shutil.copy("source/dbscan/dbscan.ipynb", "submitted/ada/dbscan")
+        python("-m", "nbgrader", "autograde", "dbscan", "--MarkLab.unconfined=True")
+        clusterlab(
+            "grade dbscan submitted --out marks --course clusterlab/dbscan --unconfined",
+            says="Mean score 20",
+        )
+        clusterlab("export nbgrader-marks --results marks --gradebook .", says=": 1.")
     clusterlab("init ../next-year --from .")
 
 
