@@ -26,15 +26,6 @@ def _list_option(*names: str, kind: Callable[..., Any], help: str) -> Callable[[
     return click.option(*names, multiple=True, metavar="LIST", callback=split, help=help)
 
 
-def _written_without_record(out: Path) -> list[str]:
-    signs = b"<title>Clusters in ", b'"columns_left_out"'
-    return [
-        name
-        for name, sign in zip(FILES, signs, strict=True)
-        if (out / name).is_file() and sign in (out / name).read_bytes()
-    ]
-
-
 @main.command()
 @click.argument("data", type=EXISTING_FILE)
 @out_folder("Where to write index.html and summary.json.")
@@ -92,16 +83,17 @@ def explore(
 
     # A table that is refused does not wait for SciPy and matplotlib to load.
     selection = select(data, columns, scale, first)
-    outputs = Outputs(out, "explore", earlier=lambda: _written_without_record(out))
+    summary = out / "summary.json"
+    was_here = summary.is_file() and b'"columns_left_out"' in summary.read_bytes()
+    outputs = Outputs(out, "explore", earlier=lambda: FILES if was_here else ())
     outputs.check(FILES)
-    out.mkdir(parents=True, exist_ok=True)
 
     from autograder.explore.analysis import analyse
     from autograder.explore.page import page_html
-    from autograder.explore.summary import print_summary, summary_json
+    from autograder.explore.summary import summary_json, summary_text
 
     analysis = analyse(selection, **settings)
     contents = page_html(analysis), summary_json(analysis)
     outputs.replace(dict(zip(FILES, contents, strict=True)), click.echo)
-    print_summary(analysis)
+    click.echo(summary_text(analysis))
     click.echo(f"Open {click.format_filename(out / 'index.html')}")

@@ -22,7 +22,7 @@ def aligned(values: Sequence[float]) -> list[str]:
     return [f"{value:z.{places}f}" for value in values]
 
 
-def merge_list(Z: np.ndarray, rows: Sequence[int]) -> str:
+def merge_list(Z: np.ndarray, rows: np.ndarray) -> str:
     n = len(rows)
     names = [f"row {row}" for row in rows] + [f"node {node}" for node in range(n, 2 * n - 1)]
     width = max(map(len, names)) + 2
@@ -33,7 +33,7 @@ def merge_list(Z: np.ndarray, rows: Sequence[int]) -> str:
     return "\n".join(lines)
 
 
-def outline(Z: np.ndarray, rows: Sequence[int]) -> str:
+def outline(Z: np.ndarray, rows: np.ndarray) -> str:
     """The tree as indented text. In a large tree, only the last merges are opened."""
     n = len(rows)
     lines = []
@@ -52,7 +52,7 @@ def outline(Z: np.ndarray, rows: Sequence[int]) -> str:
     return "\n".join(lines)
 
 
-def newick(Z: np.ndarray, rows: Sequence[int]) -> str:
+def newick(Z: np.ndarray, rows: np.ndarray) -> str:
     n = len(rows)
     merges = Z.tolist()
     heights = [0.0] * n + Z[:, 2].tolist()

@@ -41,17 +41,15 @@ def page_html(analysis: Analysis) -> str:
         projected=len(data.columns) > 2,
         trials=tie_trials(len(data.X)),
         most_clusters=MOST_CLUSTERS,
-        most_outlined=notation.MOST_OUTLINED_MERGES,
         brief=brief,
-        decimals=notation.decimals,
+        notation=notation,
     )
 
 
 def _section(
     analysis: Analysis, tree: Hierarchy, points: np.ndarray, names: list[str]
 ) -> dict[str, Any]:
-    rows = analysis.data.rows.tolist()
-    title = f"{tree.linkage.capitalize()} linkage"
+    rows, title = analysis.data.rows.tolist(), f"{tree.linkage.capitalize()} linkage"
     if tree.cuts:
         cut = tree.cuts[len(tree.cuts) // 2]
         caption = f"{title}, {cut.name}"
@@ -61,18 +59,7 @@ def _section(
         ]
     else:
         pictures = [_picture(plots.draw_tree, tree.Z, title, None, None, rows)]
-    return {
-        "tree": tree,
-        "title": title,
-        "pictures": pictures,
-        "means": [
-            analysis.means(cut).head(MOST_CLUSTERS).apply(notation.aligned).to_numpy()
-            for cut in tree.cuts
-        ],
-        "merges": notation.merge_list(tree.Z, rows),
-        "outline": notation.outline(tree.Z, rows),
-        "newick": notation.newick(tree.Z, rows),
-    }
+    return {"tree": tree, "title": title, "pictures": pictures}
 
 
 def _level(tree: Hierarchy, cut: Cut) -> float | None:

@@ -4,15 +4,12 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-
+from autograder.course.materials import markdown_table
 from autograder.diagnosis.story import harmless
 from autograder.explore.analysis import Analysis
 from autograder.explore.notation import decimals, newick
 from autograder.explore.selection import SCALINGS, Selection
-from autograder.explore.trees import Cut, Hierarchy
+from autograder.explore.trees import Hierarchy
 from autograder.tables.text import first_few, listing
 
 
@@ -47,7 +44,7 @@ def summary_json(analysis: Analysis) -> str:
 def _tree(analysis: Analysis, tree: Hierarchy) -> dict[str, Any]:
     return {
         "merges": [[int(a), int(b), height, int(size)] for a, b, height, size in tree.Z.tolist()],
-        "newick": newick(tree.Z, analysis.data.rows.tolist()),
+        "newick": newick(tree.Z, analysis.data.rows),
         "cuts": [
             {
                 "k": cut.k,
@@ -76,45 +73,23 @@ def introduction(data: Selection, most: int) -> list[str]:
     return lines
 
 
-def print_summary(analysis: Analysis) -> None:
-    data = analysis.data
-    console = Console(markup=False, highlight=False, emoji=False)
-
-    def say(text: str, style: str = "") -> None:
-        # Names come from the file, which must not be able to steer the terminal.
-        encoded = harmless(text).encode(console.encoding, "backslashreplace")
-        console.print(encoded.decode(console.encoding), style=style, soft_wrap=True)
-
-    say(f"{data.name}: {len(data.X):,} of {data.table_rows:,} rows clustered", "bold")
-    for line in introduction(data, 20) + data.notes:
-        say(line)
-    console.print(_cut_table(analysis))
-    console.print(_grid_table(analysis))
-    for finding in analysis.findings:
-        say(finding, "yellow")
-
-
-def _cut_table(analysis: Analysis) -> Table:
-    def sizes(cut: Cut) -> str:
-        return brief(cut.sizes) + (" (tie)" if cut.tied else "")
-
-    names = [f"sizes, {cut.name}" for cut in analysis.trees[0].cuts]
-    table = _table("linkage", "last merge", *names)
-    for tree in analysis.trees:
-        table.add_row(tree.linkage, decimals(tree.Z[-1, 2]), *map(sizes, tree.cuts))
-    return table
-
-
-def _grid_table(analysis: Analysis) -> Table:
-    table = _table("eps", "min_points", "DBSCAN sizes", "noise rows (from 0)")
-    for setting in analysis.grid:
-        noise = brief(analysis.rows(setting.noise), 5)
-        table.add_row(f"{setting.eps:g}", str(setting.min_points), brief(setting.sizes, 3), noise)
-    return table
-
-
-def _table(*names: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for name in names:
-        table.add_column(name, overflow="fold")
-    return table
+def summary_text(analysis: Analysis) -> str:
+    data, trees = analysis.data, analysis.trees
+    cuts = markdown_table(
+        ["linkage", "last merge", *(f"sizes, {cut.name}" for cut in trees[0].cuts)],
+        [
+            [t.linkage, decimals(t.Z[-1, 2]), *(brief(c.sizes) + " (tie)" * c.tied for c in t.cuts)]
+            for t in trees
+        ],
+    )
+    grid = markdown_table(
+        ["eps", "min_points", "DBSCAN sizes", "noise rows (from 0)"],
+        [
+            [f"{s.eps:g}", s.min_points, brief(s.sizes, 3), brief(analysis.rows(s.noise), 5)]
+            for s in analysis.grid
+        ],
+    )
+    title = f"{data.name}: {len(data.X):,} of {data.table_rows:,} rows clustered"
+    lines = [title, *introduction(data, 20), *data.notes, f"\n{cuts}\n\n{grid}\n"]
+    # Names come from the file, which must not be able to steer the terminal.
+    return harmless("\n".join(lines + analysis.findings))

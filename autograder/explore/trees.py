@@ -56,9 +56,8 @@ def grow(
     distances: np.ndarray, name: str, ks: Sequence[int], heights: Sequence[float]
 ) -> Hierarchy:
     Z = linkage(distances, name)
-    places: list[tuple[int | None, float | None]] = [(k, None) for k in ks]
-    places += [(None, height) for height in heights]
-    return Hierarchy(name, Z, [Cut(k, height, _labels(Z, k, height)) for k, height in places])
+    cuts = [Cut(k, None, _labels(Z, k, None)) for k in ks]
+    return Hierarchy(name, Z, cuts + [Cut(None, h, _labels(Z, None, h)) for h in heights])
 
 
 def largest_first(labels: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import pytest
 
 from tests.engine.work import MASTER, WRONG, clusterlab, starting
 
-INSTRUCTORS_ONLY = ["scipy", "sklearn", "msgspec", "jinja2", "yaml", "rich", "filelock", "nbformat"]
+INSTRUCTORS_ONLY = ["scipy", "sklearn", "msgspec", "jinja2", "yaml", "filelock", "nbformat"]
 ALONE = f"""
 import runpy, sys
 sys.modules.update(dict.fromkeys({INSTRUCTORS_ONLY}))
