@@ -25,6 +25,13 @@ def decode_text(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def text_of(path: Path) -> str:
+    try:
+        return decode_text(path.read_bytes())
+    except UnicodeError as error:
+        raise UserError(f"Cannot read {path}: {error}. Save it as UTF-8.") from None
+
+
 def encoding_of(data: bytes) -> str:
     """The codec that turns these bytes into text, and that text into the same bytes."""
     from charset_normalizer import from_bytes

@@ -163,16 +163,16 @@ def _routes(grader: Grader) -> Iterator[str]:
 def _mutate(grader: Grader, findings: Findings) -> None:
     suite, reasons = grader.suite, grader.marker.variants.catalogue.equivalent
     left_out = set(grader.key.tasks) - set(grader.lab.marks)
-    for mutant in mutants(grader.lab.master_source):
-        function = mutant.label.partition(":")[0]
+    for label, source in mutants(grader.lab.master_source):
+        function = label.partition(":")[0]
         if function in left_out:
             continue
         findings.mutants += 1
-        with Program(work_for(grader.lab, mutant.source), grader.launcher) as program:
+        with Program(work_for(grader.lab, source), grader.launcher) as program:
             suite.bench.student.become(program)
             likeliest_first = sorted(suite.checks, key=lambda check: check.task != function)
             if all(suite.run(check).passed for check in likeliest_first):
-                findings.survivors[mutant.label] = reasons.get(mutant.label)
+                findings.survivors[label] = reasons.get(label)
     findings.problems += [
         f"No test notices the mutant {label}"
         for label, reason in findings.survivors.items()

@@ -8,7 +8,7 @@ from autograder.course.course import Lab
 from autograder.course.materials import markdown_table
 from autograder.course.settings import RubricPoint
 from autograder.errors import UserError
-from autograder.files import decode_text
+from autograder.files import text_of
 from autograder.records.gradebook import shares
 from autograder.sandbox.libraries import does_the_work
 from autograder.tables.text import listing
@@ -42,7 +42,7 @@ def fill_handout(lab: Lab, sections: dict[str, str]) -> str:
 
     if not path.is_file():
         raise UserError(f"The lab needs a handout: {path}")
-    return REGION.sub(refill, decode_text(path.read_bytes()))
+    return REGION.sub(refill, text_of(path))
 
 
 def without_markers(handout: str) -> str:
@@ -52,7 +52,7 @@ def without_markers(handout: str) -> str:
 def shown_of_settings(lab: Lab) -> str:
     """The words of lab.toml that the handout shows on purpose, and which are thus no secret."""
     path, points = lab.public_dir / "README.md", lab.settings.written.points
-    is_shown = path.is_file() and "<!-- generated: rubric -->" in decode_text(path.read_bytes())
+    is_shown = path.is_file() and "<!-- generated: rubric -->" in text_of(path)
     quoted = [str(point.taught) for point in points if isinstance(point, RubricPoint)]
     return "\n".join([*quoted, _rubric(lab) * is_shown])
 

@@ -4,7 +4,6 @@ import ast
 import copy
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 OPERATORS: dict[type, tuple[type, ...]] = {
     ast.Add: (ast.Sub,),
@@ -37,14 +36,8 @@ OPPOSITES = dict(PAIRS) | {second: first for first, second in PAIRS} | {"sorted"
 DROPPABLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.Delete, ast.Continue, ast.Break, ast.If)
 
 
-@dataclass(frozen=True)
-class Mutant:
-    #: Holds no line number, so it outlasts edits elsewhere in the master.
-    label: str
-    source: str
-
-
-def mutants(master: str) -> Iterator[Mutant]:
+def mutants(master: str) -> Iterator[tuple[str, str]]:
+    """Each one's label and source. A label has no line number, so it outlasts other edits."""
     tree = ast.parse(master)
     seen: Counter[str] = Counter()
     for top in tree.body:
@@ -59,7 +52,7 @@ def mutants(master: str) -> Iterator[Mutant]:
                 label, source = f"{top.name}: {before} -> {_headline(statement)}", ast.unparse(tree)
                 _become(node, *original)
                 seen[label] += 1
-                yield Mutant(label if seen[label] == 1 else f"{label} ({seen[label]})", source)
+                yield label if seen[label] == 1 else f"{label} ({seen[label]})", source
 
 
 def _parts(

@@ -4,7 +4,7 @@ import re
 from itertools import count
 
 from autograder.checks.call import Call
-from autograder.files import decode_text
+from autograder.files import text_of
 from autograder.grading.answer_key import AnswerKey
 from autograder.grading.drawn_tests import answer_text, draw
 
@@ -15,7 +15,7 @@ ORDINARY = ("a short input", "another input", "a third input", "a longer input")
 
 def drawn_public_tests(key: AnswerKey) -> str | None:
     path = key.lab.public_dir / PUBLIC_TESTS
-    if path.is_file() and not decode_text(path.read_bytes()).startswith(GENERATED):
+    if path.is_file() and not text_of(path).startswith(GENERATED):
         return None
     body = ""
     for task in key.lab.marks:

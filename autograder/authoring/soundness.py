@@ -9,7 +9,7 @@ from autograder.checks.suite import Suite
 from autograder.course.course import Lab
 from autograder.course.mistakes import read_catalogue, routes_in, variants_in
 from autograder.errors import UserError
-from autograder.files import decode_text
+from autograder.files import text_of
 from autograder.grading.answer_key import AnswerKey
 from autograder.grading.drawn_tests import hidden_suite
 from autograder.grading.examples import first_examples
@@ -75,7 +75,7 @@ def require_master_passes(key: AnswerKey, suite: Suite) -> None:
 
 def unstated_exceptions(key: AnswerKey) -> Iterator[str]:
     handout = key.lab.public_dir / "README.md"
-    told = decode_text(handout.read_bytes()) if handout.is_file() else ""
+    told = text_of(handout) if handout.is_file() else ""
     for task in key.lab.marks:
         raising = {r.kinds[0]: call for call in some_examples(key, task) if (r := key.raises(call))}
         for kind, call in raising.items():

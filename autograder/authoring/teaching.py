@@ -13,7 +13,7 @@ from autograder.authoring.prose import Passage, Prose, stems, words
 from autograder.course.course import SETTINGS, Lab
 from autograder.course.settings import Quotations, RubricPoint
 from autograder.errors import UserError
-from autograder.files import decode_text
+from autograder.files import text_of
 from autograder.tables.text import listing
 from autograder.viva.bank import BANK_FILE, CodeQuestion, read_bank
 
@@ -102,8 +102,7 @@ class Handouts:
             other.name: other.public_dir / "README.md" for other in labs[labs.index(lab) :: -1]
         }
         self.prose = {
-            name: Prose(decode_text(file.read_bytes()) if file.is_file() else "")
-            for name, file in files.items()
+            name: Prose(text_of(file) if file.is_file() else "") for name, file in files.items()
         }
         self.uses: dict[str, set[str]] = defaultdict(set)
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Any
 
 from autograder.checks.asking import Asker
 from autograder.checks.call import Call
@@ -29,11 +27,8 @@ class Student(Asker):
     def __getattr__(self, task: str) -> Callable[..., Answer]:
         if task not in self.judge.forms:
             raise AttributeError(f"{task!r} is not one of this lab's tasks")
-        return partial(self._answer_to, task)
+        return lambda *args, **keywords: self.make(Call(task, args, keywords))
 
     def make(self, call: Call) -> Answer:
         self.answers.append((self._double or self.answer_once)(call))
         return self.answers[-1]
-
-    def _answer_to(self, task: str, /, *args: Any, **keywords: Any) -> Answer:
-        return self.make(Call(task, args, keywords))

@@ -1,15 +1,12 @@
 """`clusterlab mark`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from autograder.cli.group import main
 from autograder.cli.options import EXISTING_FOLDER, course_option, unconfined_option
-
-if TYPE_CHECKING:
-    from autograder.grading.lab_sandbox import Confinement
+from autograder.sandbox import Confinement
 
 
 @main.command()
@@ -22,7 +19,7 @@ def mark(
     results: Path,
     port: int | None,
     no_browser: bool,
-    confinement: "Confinement",
+    confinement: Confinement,
     course: Path | None,
 ) -> None:
     """Mark written answers and vivas, and settle what waits for a decision, in a browser.

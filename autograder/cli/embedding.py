@@ -75,9 +75,8 @@ def nbgrader_marks(results: Path, gradebook: Path, overwrite: bool, section: str
 
     root = gradebook if gradebook.is_dir() else gradebook.parent
     written, upload = write_marks(Store(results), root, overwrite, section)
-    click.echo(f"Students whose marks were written to the gradebook in {root}: {written}.")
-    if upload.remarks:
-        click.echo(upload.remarks_text())
+    done = f"Students whose marks were written to the gradebook in {root}: {written}."
+    click.echo(upload.after(done))
 
 
 @export.command(short_help="A lab, as an autograder zip for Gradescope.")

@@ -1,6 +1,5 @@
 """`clusterlab export canvas`, `moodle`, `blackboard`, `brightspace` and the feedback zips."""
 
-import importlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,8 +56,7 @@ def _add_command(lms: str) -> None:
     def command(out: Path, **options: Any) -> None:
         from autograder.exports.lms.upload import read_request
 
-        upload = importlib.import_module(f"autograder.exports.lms.{lms}").upload
-        _write(upload(read_request(**options)), out, options["sheet"])
+        _write(read_request(**options).upload_to(lms), out, options["sheet"])
 
 
 for _lms in SHEETS:
@@ -117,6 +115,4 @@ def _write(upload: "Upload", out: Path, sheet: Path | None) -> None:
         raise UserError("--out would overwrite the downloaded sheet. Choose another name.")
     require_place_for_marks(out)
     write_file(out, upload.content, click.echo)
-    click.echo(f"Wrote {click.format_filename(out)}: {upload.summary}.")
-    if upload.remarks:
-        click.echo(upload.remarks_text())
+    click.echo(upload.after(f"Wrote {click.format_filename(out)}: {upload.summary}."))

@@ -1,8 +1,7 @@
 """The commands that read or amend what `grade` wrote."""
 
-import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -16,9 +15,7 @@ from autograder.cli.options import (
     section_option,
     unconfined_option,
 )
-
-if TYPE_CHECKING:
-    from autograder.grading.lab_sandbox import Confinement
+from autograder.sandbox import Confinement
 
 results_argument = click.argument("results", type=EXISTING_FOLDER, metavar="RESULTS")
 
@@ -88,14 +85,7 @@ def history(results: Path, student: str | None, step: int | None) -> None:
 @click.option("--emptied", is_flag=True, help="Only put back the cells that the step emptied.")
 @unconfined_option
 @course_option
-def undo(
-    results: Path,
-    step: int,
-    students: tuple[str, ...],
-    emptied: bool,
-    confinement: "Confinement",
-    course: Path | None,
-) -> None:
+def undo(results: Path, step: int, students: tuple[str, ...], emptied: bool, **means: Any) -> None:
     """Take back one step that `history` lists, for everyone or for some.
 
     Typed marks go back into marks.csv, and earlier work counts again. A mark that a regrade or a
@@ -110,7 +100,7 @@ def undo(
     from autograder.records.store import Store
 
     with amending(Store(results), "undo", click.echo) as run:
-        undo.undo(run, step, students, Means(course, confinement), emptied)
+        undo.undo(run, step, students, Means(**means), emptied)
 
 
 @main.command()
@@ -160,7 +150,7 @@ def people(
     results: tuple[Path, ...],
     rosters: tuple[Path, ...],
     section: str,
-    confinement: "Confinement",
+    confinement: Confinement,
     course: Path | None,
     **decided: Any,
 ) -> None:
@@ -178,7 +168,7 @@ def people(
     from autograder.people.decisions import Decisions
 
     decisions, means = Decisions(**decided), Means(course, confinement)
-    if rosters or decisions:
+    if rosters or any(decided.values()):
         change_people(results, rosters, section, decisions, means, click.echo)
     else:
         click.echo("\n".join(list_people(results, course)))
@@ -193,7 +183,7 @@ def _weights(
     for value in values:
         lab, _, text = value.partition("=")
         weight = parse_number(text.strip().removesuffix("%"))
-        if weight is None or not 0 <= weight < math.inf:
+        if weight is None or weight < 0:
             raise click.BadParameter(f"{value!r} is not a lab and its weight, as in dbscan=2.")
         weights[lab.strip().lower().replace("-", "_")] = weight
     return weights
@@ -229,14 +219,7 @@ def _weights(
 @click.option("--column", metavar="NAME", help="Its column for the total, if that is unclear.")
 @out_of_option
 def gradebook(
-    results: tuple[Path, ...],
-    out: Path,
-    section: str | None,
-    upload: str | None,
-    sheet: Path | None,
-    column: str | None,
-    out_of: float | None,
-    **rules: Any,
+    results: tuple[Path, ...], out: Path, section: str | None, upload: str | None, **rules: Any
 ) -> None:
     """Write the final marks over all labs, with a row for each person.
 
@@ -244,11 +227,12 @@ def gradebook(
     Example:
       clusterlab gradebook marks/* --out final.csv --missing zero --drop-lowest 1
     """
-    if not upload and (sheet or column or out_of):
+    options = {name: rules.pop(name) for name in ("sheet", "column", "out_of")}
+    if not upload and any(options.values()):
         raise click.UsageError("Say with --upload which LMS that is for.")
 
-    from autograder.exports.final_marks import Target, write_final_marks
+    from autograder.exports.final_marks import write_final_marks
     from autograder.reports.final_marks import Rules, final_marks
 
-    target = Target(upload, sheet, column, out_of) if upload else None
-    write_final_marks(final_marks(results, Rules(**rules)), out, section, target, click.echo)
+    final = final_marks(results, Rules(**rules))
+    write_final_marks(final, out, section, upload, click.echo, **options)

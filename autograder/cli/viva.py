@@ -1,7 +1,6 @@
 """`clusterlab viva`, and the exports of a viva bank."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -15,9 +14,7 @@ from autograder.cli.options import (
     section_option,
     unconfined_option,
 )
-
-if TYPE_CHECKING:
-    from autograder.grading.lab_sandbox import Confinement
+from autograder.sandbox import Confinement
 
 
 @main.command()
@@ -40,7 +37,7 @@ def viva(
     out: Path,
     sitting: int,
     jobs: int | None,
-    confinement: "Confinement",
+    confinement: Confinement,
     course: Path | None,
 ) -> None:
     """Write a one-page oral exam for each student: the examiner's sheet, and a page to show them.

@@ -10,10 +10,6 @@ from autograder.checks.forms import Args, Fault, Form, Misfit, as_list, count, w
 NOISE = -1
 
 
-def first_length(args: Args) -> int:
-    return len(args[0])
-
-
 @dataclass(frozen=True)
 class Labels(Form):
     """One label per row. Only the partition counts.
@@ -23,7 +19,7 @@ class Labels(Form):
 
     noise: bool = False
     #: How many rows the arguments describe.
-    rows: Callable[[Args], int] = first_length
+    rows: Callable[[Args], int] = lambda args: len(args[0])
 
     def read(self, value: Any, args: Args) -> list[int]:
         labels = whole_numbers(value, "one whole number for each row")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.checks.forms import MAX_SHOWN, Args, Fault, Form, Misfit, brief, count, kind_of
+from autograder.tables.text import rows_in_words
 
 #: Six decimals, whether it is the lengths or the heights that were rounded or cut off.
 LENGTH_TOLERANCE = 1.1e-6
@@ -59,15 +60,17 @@ class Newick(Form):
     def faults(self, got: Tree, valid: Tree, args: Args) -> Iterator[Fault]:
         if missing := [rows for rows in valid.branches if rows not in got.branches]:
             rows = min(missing, key=len)
-            yield Fault(f"No pair of brackets holds just {_rows(rows)}.", None, rows)
+            yield Fault(f"No pair of brackets holds just {rows_in_words(rows)}.", None, rows)
         elif extra := [rows for rows in got.branches if rows not in valid.branches]:
-            yield Fault(f"No merge holds just {_rows(extra[0])}.", None, extra[0])
+            yield Fault(f"No merge holds just {rows_in_words(extra[0])}.", None, extra[0])
         for rows in sorted(valid.branches.keys() & got.branches.keys(), key=lambda r: (len(r), r)):
             given, length = got.branches[rows], valid.branches[rows]
             if not _same_length(given, length):
                 should = "have none" if length is None else f"be {_decimals(length)}"
                 has = "no length" if given is None else f"the length {_decimals(given)}"
-                message = f"The branch above {_rows(rows)} has {has}, but it should {should}."
+                message = (
+                    f"The branch above {rows_in_words(rows)} has {has}, but it should {should}."
+                )
                 yield Fault(message, "lengths", rows)
                 break
         if got.ends != valid.ends:
@@ -157,7 +160,3 @@ def _same_length(given: float | None, length: float | None) -> bool:
 
 def _decimals(length: float) -> str:
     return f"{round(length, 7):.14g}"
-
-
-def _rows(rows: Rows) -> str:
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows))}"

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from autograder.course.settings import CourseSettings, LabSettings, read_toml
 from autograder.errors import UserError
-from autograder.files import decode_text, load_module
+from autograder.files import load_module, text_of
 from autograder.records.result import Scheme
 from autograder.sandbox import USUAL_PACKAGES
 
@@ -113,7 +113,7 @@ class Lab:
 
     @cached_property
     def master_source(self) -> str:
-        return decode_text(self.master_path.read_bytes())
+        return text_of(self.master_path)
 
     @cached_property
     def master(self) -> ModuleType:

@@ -1,7 +1,6 @@
 """The course's tables, made ready to grade on."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -46,13 +45,9 @@ def load_dataset(course: Course, name: str, max_rows: int = MAX_ROWS) -> tuple[D
     spread = np.ptp(raw, axis=0)
     _require(path, bool(spread.any()), "has the same numbers in every row")
     points = np.ascontiguousarray((raw - raw.min(axis=0)) / np.where(spread > 0, spread, 1))
-    table = Table({column: list(map(_cell, frame[column].tolist())) for column in frame.columns})
+    # Only text can be missing by now, and ARFF's sign for that keeps its column text.
+    table = Table(frame.astype(object).where(frame.notna(), "?").to_dict("list"))
     return Dataset(name, table, columns, points), [f"{path.name}: {note}" for note in notes]
-
-
-def _cell(value: Any) -> Any:
-    """Only text can be missing by now, and ARFF's sign for that keeps its column text."""
-    return "?" if value != value else value
 
 
 def _require(path: Path, holds: bool, problem: str) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from autograder.errors import UserError
-from autograder.files import decode_text
+from autograder.files import text_of
 from autograder.records.result import FORMAT, Marks, Weights, Written
 
 Settings = TypeVar("Settings")
@@ -69,8 +69,8 @@ class LabSettings(Strict, frozen=True):
 
 def read_toml(path: Path, kind: type[Settings]) -> Settings:
     try:
-        return msgspec.convert(tomllib.loads(decode_text(path.read_bytes())), kind)
+        return msgspec.convert(tomllib.loads(text_of(path)), kind)
     except FileNotFoundError:
         raise UserError(f"{path} is missing.") from None
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, UnicodeError) as error:
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise UserError(f"{path}: {error}") from None

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from werkzeug.serving import BaseWSGIServer
 
     from autograder.desk.state import Desk
-    from autograder.grading.lab_sandbox import Confinement
+    from autograder.sandbox import Confinement
 
 HOST = "127.0.0.1"
 #: Tried first. A browser keeps what was not saved by port, and gives it back after a restart.

@@ -1,15 +1,14 @@
 """What `gradebook` writes: a table, a page, and an upload."""
 
-import importlib
 import os
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from autograder.course.places import require_place_for_marks
 from autograder.errors import UserError
-from autograder.exports.lms.upload import Mark, Request, Upload
+from autograder.exports.lms.upload import Mark, Request
 from autograder.outputs.owned import Outputs, Tell
 from autograder.records.register import is_in_section, require_section
 from autograder.reports.final_marks import EXCUSED, MISSING, FinalMarks, FinalRow
@@ -22,44 +21,40 @@ TITLES = ("Final", "Labs", "Lab total")
 MOST_NAMED = 8
 
 
-@dataclass(frozen=True)
-class Target:
-    """The LMS to upload to, and what `export` takes for it."""
-
-    lms: str
-    sheet: Path | None = None
-    column: str | None = None
-    out_of: float | None = None
-
-
 def write_final_marks(
-    final: FinalMarks, out: Path, section: str | None, target: Target | None, tell: Tell
+    final: FinalMarks, out: Path, section: str | None, lms: str | None, tell: Tell, **options: Any
 ) -> None:
+    """`options` say which sheet and column of the LMS to fill, as for `export`."""
     require_place_for_marks(out)
     rows = final.rows
     if section is not None:
         require_section(section, (row.section for row in rows))
         rows = [row for row in rows if is_in_section(row.section, section)]
     stem = out.name.removesuffix(".csv").removesuffix(".CSV")
+    totals = [row.total for row in rows if row.total is not None]
+    mean = fmean(totals) if totals else None
+    facts = {"final": final, "rows": rows, "section": section, "totals": totals, "mean": mean}
+    reports = _reports(final, out.parent)
     files: dict[str, str | bytes] = {
         out.name: _table(final, rows),
-        f"{stem}.html": _page(final, rows, section, out.parent),
+        f"{stem}.html": render("final.html", **facts, reports=reports, short=(MISSING, EXCUSED)),
     }
-    upload = target and _upload(rows, final.rows, target)
-    if target and upload:
-        files[f"{stem}-{target.lms}.csv"] = upload.content
-        if target.sheet and target.sheet.resolve() in (out.with_name(n).resolve() for n in files):
+    upload = None
+    if lms:
+        upload = _request(rows, final.rows, options).upload_to(lms)
+        files[f"{stem}-{lms}.csv"] = upload.content
+        sheet = options["sheet"]
+        if sheet and sheet.resolve() in (out.with_name(n).resolve() for n in files):
             raise UserError("That would overwrite the downloaded sheet. Choose another --out.")
     Outputs(out.parent, f"gradebook-{out.name}").replace(files, tell)
 
-    totals = [row.total for row in rows if row.total is not None]
-    mean = f" Mean {number(fmean(totals))} out of 100." if totals else ""
-    tell(f"{len(totals)} of {len(rows)} have a final mark.{mean}")
+    average = "" if mean is None else f" Mean {number(mean)} out of 100."
+    tell(f"{len(totals)} of {len(rows)} have a final mark.{average}")
     for line in _remarks(final, rows):
         tell(one_line(line))
     tell(one_line(f"Wrote {', '.join(str(out.with_name(name)) for name in files)}."))
     if upload:
-        tell(f"The upload has {upload.summary}.\n{upload.remarks_text()}".strip())
+        tell(upload.after(f"The upload has {upload.summary}."))
 
 
 def _remarks(final: FinalMarks, rows: list[FinalRow]) -> list[str]:
@@ -107,31 +102,19 @@ def _notes(row: FinalRow) -> list[str]:
     return list(dict.fromkeys([*remarks, *row.waits_for]))
 
 
-def _page(final: FinalMarks, rows: list[FinalRow], section: str | None, folder: Path) -> str:
-    totals = [row.total for row in rows if row.total is not None]
-    reports = {
+def _reports(final: FinalMarks, folder: Path) -> dict[str, str]:
+    return {
         name: Path(os.path.relpath(folders[0] / "report.html", folder)).as_posix()
         for name, folders in final.labs.items()
         if folders[0].resolve().anchor == folder.resolve().anchor
     }
-    return render(
-        "final.html",
-        final=final,
-        rows=rows,
-        section=section,
-        totals=totals,
-        mean=fmean(totals) if totals else None,
-        reports=reports,
-        short=(MISSING, EXCUSED),
-    )
 
 
-def _upload(rows: list[FinalRow], everyone: list[FinalRow], target: Target) -> Upload:
+def _request(rows: list[FinalRow], everyone: list[FinalRow], options: dict[str, Any]) -> Request:
     chosen, marks, others = set(map(id, rows)), list[Mark](), list[Mark]()
     for row in everyone:
         share = None if row.total is None else row.total / 100
         mark = Mark(row.student.key, row.student.person, share, "; ".join(row.waits_for))
         mark.has_work = any(member.attempts for member in row.student.members.values())
         (marks if id(row) in chosen else others).append(mark)
-    request = Request(TITLES, marks, 100, target.sheet, target.column, target.out_of, others)
-    return importlib.import_module(f"autograder.exports.lms.{target.lms}").upload(request)
+    return Request(TITLES, marks, 100, others=others, **options)

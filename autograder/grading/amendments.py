@@ -8,7 +8,7 @@ from pathlib import Path
 from autograder.course.course import Course
 from autograder.errors import UserError
 from autograder.grading.classroom import Classroom
-from autograder.grading.lab_sandbox import Confinement, sandbox_for
+from autograder.grading.lab_sandbox import sandbox_for
 from autograder.grading.pool import cores
 from autograder.grading.run import Run
 from autograder.grading.same_course import require_same_course
@@ -20,6 +20,7 @@ from autograder.records.history import Typed
 from autograder.records.late import load_policy, save_policy, with_times_bound
 from autograder.records.store import Store
 from autograder.reports.publish import publish
+from autograder.sandbox import Confinement
 
 
 @dataclass(frozen=True)

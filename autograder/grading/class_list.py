@@ -44,7 +44,7 @@ def change_people(
     with ExitStack() as stack:
         runs = [stack.enter_context(amending(store, "people", tell)) for store in stores]
         registers, roster = [run.register for run in runs], None
-        if is_ours and (rows or course_roster.has_roster(course.root)):
+        if is_ours and (rows or (course.root / FILE_NAME).is_file()):
             stack.enter_context(FileLock(course.root / ".people.lock"))
             registers.append(roster := load_register(course.root))
         left_off = []

@@ -13,7 +13,7 @@ from autograder.course.places import require_place_for_marks
 from autograder.course.stub import make_stub
 from autograder.errors import UserError
 from autograder.grading.classroom import Classroom
-from autograder.grading.lab_sandbox import Confinement, sandbox_for
+from autograder.grading.lab_sandbox import sandbox_for
 from autograder.grading.pool import cores
 from autograder.grading.run import Follow, Run, quietly
 from autograder.grading.same_course import place_of, require_same_course, scheme_for
@@ -35,6 +35,7 @@ from autograder.records.store import PATIENCE, STORED_FILES, STORED_FOLDERS, UNF
 from autograder.records.submission import HandIn
 from autograder.reports.publish import publish
 from autograder.reports.similarity import save_baseline
+from autograder.sandbox import Confinement
 from autograder.tables.text import first_few, one_line
 
 MOST_NAMED = 10

@@ -12,7 +12,8 @@ from autograder.course.course import Course
 from autograder.errors import UserError
 from autograder.grading.answer_key import AnswerKey
 from autograder.grading.grader import Grader
-from autograder.grading.lab_sandbox import Confinement, prove, sandbox_for, work_for
+from autograder.grading.lab_sandbox import prove, sandbox_for, work_for
+from autograder.sandbox import Confinement
 from autograder.sandbox.program import Program
 from autograder.source.work import read_work
 from autograder.student.plain_pytest import released_bench

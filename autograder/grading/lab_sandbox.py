@@ -2,14 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import Literal
 
 from autograder.course.course import SETTINGS, Course, Lab
+from autograder.sandbox import Confinement
 from autograder.sandbox.launcher import Launcher, Sandbox, can_fork
 from autograder.sandbox.self_test import prove_closed, prove_confinement
 from autograder.sandbox.work import Work
-
-Confinement = Literal["landlock", "user", "none"]
 
 
 def sandbox_for(lab: Lab, confinement: Confinement, *private: Path) -> Sandbox:

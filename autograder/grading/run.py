@@ -8,7 +8,7 @@ from autograder.course.course import Lab
 from autograder.errors import UserError
 from autograder.grading.classroom import Classroom
 from autograder.grading.fingerprint import fingerprint, lab_fingerprint
-from autograder.grading.lab_sandbox import Confinement, sandbox_for
+from autograder.grading.lab_sandbox import sandbox_for
 from autograder.outputs.owned import Tell
 from autograder.people.deadline import LateOptions, next_policy
 from autograder.people.work import submission_of
@@ -21,6 +21,7 @@ from autograder.records.result import Result, Scheme, ungraded
 from autograder.records.store import Store
 from autograder.records.submission import Status, Submission
 from autograder.reports.publish import tell_moves
+from autograder.sandbox import Confinement
 
 #: Is given the steps of a long job, and their number, and takes them.
 Follow = Callable[[Iterable[None], int], None]

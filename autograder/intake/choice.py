@@ -1,7 +1,6 @@
 """Choosing the one file to grade, or saying why none can be chosen."""
 
 import re
-from collections.abc import Iterable
 from datetime import datetime
 
 from autograder.intake.bundle import Bundle, Delivered
@@ -99,12 +98,9 @@ def _take_latest(attempts: list[Delivered], wanted: Wanted, submission: Submissi
 
     submission.submitted_at = attempts[-1].time
     names = [file.name for file in everything if file.name and file.name != "timestamp.txt"]
-    if not names:
-        raise Unusable(Status.NO_FILE, "Nothing was handed in.")
-    raise Unusable(
-        Status.NO_FILE,
-        f"There is no {wanted.lab}.py, and no file with the lab's functions, in: {_some(names)}.",
-    )
+    lacking = f"There is no {wanted.lab}.py, and no file with the lab's functions, in"
+    note = f"{lacking}: {first_few(names)}." if names else "Nothing was handed in."
+    raise Unusable(Status.NO_FILE, note)
 
 
 def _choose(candidates: list[Candidate], faults: list[Unusable]) -> tuple[Candidate, list[str]]:
@@ -126,7 +122,7 @@ def _choose(candidates: list[Candidate], faults: list[Unusable]) -> tuple[Candid
     if best is None and first.has_exact_name and all(_outranks(first, other) for other in rest):
         best = first
     if best is None:
-        names = _some(candidate.file.shown for candidate in rivals)
+        names = first_few([candidate.file.shown for candidate in rivals])
         raise Unusable(
             Status.AMBIGUOUS,
             f"These hold different work, and nothing says which counts: {names}. "
@@ -138,7 +134,7 @@ def _choose(candidates: list[Candidate], faults: list[Unusable]) -> tuple[Candid
             raise fault
     notes = [fault.note for fault in faults[:3]]
     if passed_over := [c.file.shown for c in worked if not best.includes(c)]:
-        notes.append(f"Not graded, though it holds different work: {_some(passed_over)}.")
+        notes.append(f"Not graded, though it holds different work: {first_few(passed_over)}.")
     return best, notes
 
 
@@ -183,7 +179,3 @@ def _only_answer(candidates: list[Candidate]) -> str:
     """Someone who codes in the notebook may still write their answer in the .py file."""
     answers = {written_answer(candidate.work) for candidate in candidates} - {""}
     return answers.pop() if len(answers) == 1 else ""
-
-
-def _some(names: Iterable[str]) -> str:
-    return first_few(list(names), 5)

@@ -1,8 +1,8 @@
 """Reading a class's work from a folder, a zip or an LMS download."""
 
 import zipfile
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -10,7 +10,7 @@ from autograder.files import ZIP_ERRORS
 from autograder.intake.bundle import Bundle
 from autograder.intake.candidates import Wanted, split_suffix
 from autograder.intake.choice import to_hand_ins
-from autograder.intake.file_list import disk_name, list_folder, list_zip, single_file
+from autograder.intake.file_list import File, disk_name, list_folder, list_zip
 from autograder.intake.layouts import find_bundles
 from autograder.records.submission import HandIn
 from autograder.tables.text import first_few, one_line
@@ -20,15 +20,7 @@ CP437_LETTERS = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜáíóú�
 
 def read_download(path: Path, wanted: Wanted, ignore: Sequence[Path] = ()) -> list[list[HandIn]]:
     """Each student's attempts, oldest first. `ignore` names folders that are no students."""
-    with ExitStack() as stack:
-        name = disk_name(path.resolve().name)
-        if path.is_dir():
-            files = list_folder(path, ignore)
-        elif split_suffix(name)[1].startswith((".py", ".ipynb")) or name.lower().endswith(".txt"):
-            files = [single_file(path)]
-        else:
-            files = list_zip(stack.enter_context(_open_download(path)))
-            name = split_suffix(name)[0]
+    with opened_download(path, ignore) as (name, files):
         bundles = find_bundles(files, name, wanted)
         _refuse_garbled_names(bundles, path)
         if not bundles:
@@ -39,12 +31,23 @@ def read_download(path: Path, wanted: Wanted, ignore: Sequence[Path] = ()) -> li
         return [to_hand_ins(bundle, wanted) for bundle in bundles]
 
 
-def file_names(path: Path) -> list[str]:
-    """The name of each file in a download, without its folders."""
+@contextmanager
+def opened_download(path: Path, ignore: Sequence[Path] = ()) -> Iterator[tuple[str, list[File]]]:
+    """Its name, and its files."""
+    name, size = disk_name(path.resolve().name), path.stat().st_size
+    stem, suffix = split_suffix(name)
     if path.is_dir():
-        return [file.name for file in list_folder(path)]
-    with _open_download(path) as archive:
-        return [file.name for file in list_zip(archive)]
+        yield name, list_folder(path, ignore)
+    elif suffix.startswith((".py", ".ipynb")) or name.lower().endswith(".txt"):
+        yield name, [File((disk_name(path.name),), disk_name(path.name), size, str(path))]
+    else:
+        try:
+            archive = zipfile.ZipFile(path)
+        except ZIP_ERRORS:
+            advice = "Download it again, or unpack it first."
+            raise UserError(f"{path} is not a folder or a whole zip file. {advice}") from None
+        with archive:
+            yield stem, list_zip(archive)
 
 
 def _is_western(name: str) -> bool:
@@ -71,13 +74,3 @@ def _refuse_garbled_names(bundles: list[Bundle], path: Path) -> None:
             "That is for simplified Chinese. Others are big5, cp932 (Japanese), cp949 (Korean), "
             "cp866 (Russian) and cp850 (western Europe)."
         )
-
-
-def _open_download(path: Path) -> zipfile.ZipFile:
-    path.stat()
-    try:
-        return zipfile.ZipFile(path)
-    except ZIP_ERRORS:
-        raise UserError(
-            f"{path} is not a folder or a whole zip file. Download it again, or unpack it first."
-        ) from None

@@ -109,11 +109,6 @@ def disk_name(name: str) -> str:
     return name if name.isascii() else os.fsencode(name).decode("utf-8", "replace")
 
 
-def single_file(path: Path) -> File:
-    name = disk_name(path.name)
-    return File((name,), name, path.stat().st_size, str(path))
-
-
 def list_folder(root: Path, ignore: Collection[Path] = ()) -> list[File]:
     ignored = {str(path.resolve()) for path in ignore}
     files = []

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 
@@ -29,19 +28,16 @@ def read_labels(items: dict[str, list[File]], others: int) -> dict[str, Label]:
 def lms_bundles(items: dict[str, list[File]], labels: dict[str, Label]) -> list[Bundle]:
     _apply_blackboard_receipts(items, labels)
     bundles: dict[tuple[str, str], Bundle] = {}
-    attempts: dict[tuple[str, str], dict[str, Delivered]] = defaultdict(dict)
+    attempts: dict[tuple[str, str, str], Delivered] = {}
     for item, label in labels.items():
-        key = label.lms, label.key
+        key, serial = (label.lms, label.key), (label.lms, label.key, label.attempt)
         bundle = bundles.setdefault(key, Bundle(_student(label), label.name, label.ids))
         bundle.marked_late |= label.late
-        if label.attempt not in attempts[key]:
-            attempts[key][label.attempt] = Delivered(time=label.time)
-            bundle.attempts.append(attempts[key][label.attempt])
+        if serial not in attempts:
+            bundle.attempts.append(attempts.setdefault(serial, Delivered(time=label.time)))
         for file in items[item]:
-            parts = (label.file, *file.parts) if label.file else file.parts
-            if parts:
-                placed = replace(file, parts=parts, upload=label.upload)
-                attempts[key][label.attempt].files.append(placed)
+            if parts := (label.file, *file.parts) if label.file else file.parts:
+                attempts[serial].files.append(replace(file, parts=parts, upload=label.upload))
     return list(bundles.values())
 
 

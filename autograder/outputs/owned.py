@@ -60,18 +60,9 @@ class Outputs:
     #: Where copies of those two kinds go, if not in the folder.
     keep_in: Path | None = None
 
-    _wanted: set[str] = field(default_factory=set, init=False)
-    _on_disk: dict[str, str] = field(default_factory=dict, init=False)
-    _doubtful: set[str] = field(default_factory=set, init=False)
-    _finished: Manifest = field(default_factory=lambda: Manifest("", {}), init=False)
-
-    @property
-    def _record(self) -> Path:
-        return self.root / f".{self.owner}.written"
-
-    @property
-    def _journal(self) -> Path:
-        return self.root / f".{self.owner}.writing"
+    def __post_init__(self) -> None:
+        self._record = self.root / f".{self.owner}.written"
+        self._journal = self.root / f".{self.owner}.writing"
 
     @property
     def has_record(self) -> bool:
@@ -97,7 +88,7 @@ class Outputs:
             for name, checksum in record.files.items():
                 ours[name.casefold()].append(checksum)
 
-        self._wanted, self._on_disk, self._doubtful = set(names), {}, set()
+        self._wanted, self._on_disk, self._doubtful = set(names), dict[str, str](), set[str]()
         unwanted = {name for record in records for name in record.files} - self._wanted
         changed, foreign, root = list[str](), list[str](), str(self.root)
         for name in sorted(self._wanted | earlier | set(filter(stays_inside, unwanted))):
@@ -175,7 +166,7 @@ class Outputs:
             lines.append(f"  Not written by this command: {first_few(foreign, MOST_NAMED)}")
         them = "them" if len(changed + foreign) > 1 else "it"
         lines.append(f"Move, rename or delete {them} and run this again, or write somewhere else.")
-        return "\n".join(map(_shown, lines))
+        return "\n".join(map(one_line, lines))
 
 
 @dataclass
@@ -198,8 +189,8 @@ class Copies:
 
     def report(self, tell: Tell) -> None:
         if self.names:
-            names = first_few(self.names, 3)
-            tell(_shown(f"In case you typed in {names}, what was there is kept in {self.folder}."))
+            names = one_line(first_few(self.names, 3))
+            tell(f"In case you typed in {names}, what was there is kept in {self.folder}.")
 
 
 def _read(path: Path) -> list[Manifest]:
@@ -228,7 +219,3 @@ def _checksum_of(path: str) -> str | None:
         return None
     except NotADirectoryError:
         return NOT_A_FILE
-
-
-def _shown(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())] + one_line(line.lstrip())

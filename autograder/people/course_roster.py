@@ -10,12 +10,11 @@ from autograder.people.matching import Person
 from autograder.records.register import FILE_NAME, Record, Register, load_register
 
 
-def has_roster(course: Path) -> bool:
-    return (course / FILE_NAME).is_file()
-
-
-def for_every_lab(rows: Sequence[Person]) -> list[Person]:
-    """Moodle's participant numbers and groups hold for one assignment only."""
+def for_this_lab(rows: Sequence[Person], register: Register) -> Sequence[Person]:
+    """Moodle's participant numbers and groups hold only for the worksheet's own assignment."""
+    numbers = {record.ids.get("moodle") for record in register.records}
+    if any(row.ids.get("moodle", "") in numbers for row in rows):
+        return rows
     return [
         replace(row, ids={k: v for k, v in row.ids.items() if k != "moodle"}, group="")
         if "moodle" in row.ids
@@ -24,17 +23,10 @@ def for_every_lab(rows: Sequence[Person]) -> list[Person]:
     ]
 
 
-def for_this_lab(rows: Sequence[Person], register: Register) -> Sequence[Person]:
-    """A worksheet that is given to several labs is the own of one at most."""
-    numbers = {record.ids.get("moodle") for record in register.records}
-    is_own = any(row.ids.get("moodle", "") in numbers for row in rows)
-    return rows if is_own else for_every_lab(rows)
-
-
 def follow_course(enrolment: Enrolment, course: Path, force: bool = False) -> None:
     """A results folder with a roster of its own takes only what is known of its own people."""
     register = enrolment.register
-    if not has_roster(course):
+    if not (course / FILE_NAME).is_file():
         return
     digest = f"{zlib.crc32((course / FILE_NAME).read_bytes()):08x}"
     if digest == register.course_roster and not force:

@@ -26,7 +26,7 @@ class Directory:
                 f"No student is called {name!r}. `clusterlab people RESULTS` lists them."
             )
         if len(found) > 1:
-            keys = first_few([student.key for student in found], 5)
+            keys = first_few([student.key for student in found])
             raise UserError(f"{name!r} could be {keys}. Give one key, and only their folders.")
         return found[0]
 
@@ -41,9 +41,6 @@ class Decisions:
     apart: Sequence[tuple[str, str]] = ()
     withdraw: Sequence[str] = ()
     restore: Sequence[str] = ()
-
-    def __bool__(self) -> bool:
-        return any((self.merge, self.apart, self.withdraw, self.restore))
 
     def apply(self, registers: Sequence[Register]) -> dict[str, str]:
         """Returns the cause to note for each key that it touched."""
@@ -87,7 +84,7 @@ def _set_apart(directory: Directory, first: str, second: str) -> dict[str, str]:
     if students[0] is students[1]:
         sides = [[record for record in sides[0] if record.key == name] for name in (first, second)]
         if first == second or not all(sides):
-            keys = first_few(students[0].keys, 5)
+            keys = first_few(students[0].keys)
             raise UserError(f"{first!r} and {second!r} are one person. Their keys are: {keys}.")
         for member in students[0].members.values():
             one, other = ({*side} & {*member.records} for side in sides)

@@ -55,7 +55,7 @@ class Enrolment:
             if possible := [str(_shown(people[n])) for n in sorted(index.find(row).positions)]:
                 raise UserError(
                     f"{source}: it is unclear who {row} is, or they have two rows. Name each "
-                    f"student once, by login or as here: {first_few(possible, 5)}."
+                    f"student once, by login or as here: {first_few(possible)}."
                 )
             if self.register.has_roster and row.group:
                 raise UserError(f"{source}: {row} is not on the roster. Mend one or the other.")

@@ -159,17 +159,16 @@ def _identity(row: Extension) -> str:
 def _owners(students: Sequence[Person], changes: list[ExtensionRow]) -> dict[int, int]:
     """For each row that is somebody's, which student's. A student may have several."""
     rows = [change.person for change in changes]
-    groups = find_groups(students, rows)
-    owners = {at: number for number, members in groups.members.items() for at in members}
-    for number, members in groups.members.items():
+    sure, doubtful = find_groups(students, rows)
+    groups, unclear = sure | doubtful, set(doubtful)
+    owners = {at: number for number, members in sure.items() for at in members}
+    for number, members in sure.items():
         allowances = {changes[at].row.allowance for at in members if changes[at].sets_allowance}
         if len(allowances) > 1:
             raise UserError(
                 f"The members of {students[number]} have different extensions, but hand in once. "
                 "Give the extension in one member's row."
             )
-    unclear = set(groups.unclear)
-
     # A group's number may be a participant's too, so its id must not take part.
     people = [
         Person(student.name, {"student": student.ids["student"]}) if number in groups else student

@@ -4,7 +4,6 @@ import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
 from autograder.people.matching import Person, letters
 from autograder.records.register import Record
@@ -12,17 +11,8 @@ from autograder.tables.text import folded
 
 #: What Moodle leaves out of a file's name. It writes "&" as "&amp;" first.
 _DROPPED = re.compile(r"""amp;|[&<>"`|':\\/*?]""")
-
-
-@dataclass
-class Groups:
-    #: For each student who is a group, its members' rows.
-    members: dict[int, list[int]] = field(default_factory=dict)
-    #: The same for those whose name fits several groups, or is another's too.
-    unclear: dict[int, list[int]] = field(default_factory=dict)
-
-    def __contains__(self, student: int) -> bool:
-        return student in self.members or student in self.unclear
+#: For each student who is a group, its members' rows.
+Rows = dict[int, list[int]]
 
 
 class GroupNames:
@@ -58,14 +48,17 @@ class GroupFinder:
         return ""
 
 
-def find_groups(students: Sequence[Person], rows: Sequence[Person]) -> Groups:
-    """For Moodle's worksheet, where a group's members were not known when it was graded."""
+def find_groups(students: Sequence[Person], rows: Sequence[Person]) -> tuple[Rows, Rows]:
+    """For Moodle's worksheet, where a group's members were not known when it was graded.
+
+    First the groups that are sure, then those whose name fits several, or is another's too.
+    """
     rows_of = defaultdict(list)
     for position, row in enumerate(rows):
         if row.group and "moodle" in row.ids:
             rows_of[row.group].append(position)
     if not (names := GroupNames(rows_of)):
-        return Groups()
+        return {}, {}
     people = {(row.ids.get("moodle"), letters(row.name)) for row in rows if row.name}
 
     found = {
@@ -74,14 +67,12 @@ def find_groups(students: Sequence[Person], rows: Sequence[Person]) -> Groups:
         if "moodle" in student.ids and (student.ids["moodle"], letters(student.name)) not in people
     }
     claims = Counter(name for fitting in found.values() for name in fitting)
-    groups = Groups()
+    sure, unclear = Rows(), Rows()
     for number, fitting in found.items():
-        positions = sorted(position for name in fitting for position in rows_of[name])
-        if len(fitting) == 1 and claims[min(fitting)] == 1:
-            groups.members[number] = positions
-        elif fitting:
-            groups.unclear[number] = positions
-    return groups
+        if positions := sorted(position for name in fitting for position in rows_of[name]):
+            is_sure = len(fitting) == 1 and claims[min(fitting)] == 1
+            (sure if is_sure else unclear)[number] = positions
+    return sure, unclear
 
 
 def _as_folder(name: str) -> str:

@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from autograder.sandbox.prctl import PR_SET_NO_NEW_PRIVS, PR_SET_SECCOMP, prctl
@@ -52,36 +53,32 @@ class SystemCallFilter:
         import pyseccomp as seccomp
 
         rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+        allow, arg = partial(rules.add_rule, seccomp.ALLOW), seccomp.Arg
         for name in ALLOWED_CALLS:
-            rules.add_rule(seccomp.ALLOW, name)
+            allow(name)
         for name, flags in (("open", 1), ("openat", 2)):
             # Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
             for mask, value in ((os.O_TRUNC, 0), (3, os.O_WRONLY), (3, os.O_RDWR)):
-                rules.add_rule(
-                    seccomp.ALLOW, name, seccomp.Arg(flags, seccomp.MASKED_EQ, mask, value)
-                )
-        threads_only = seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
-        rules.add_rule(seccomp.ALLOW, "clone", threads_only)
+                allow(name, arg(flags, seccomp.MASKED_EQ, mask, value))
+        allow("clone", arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
         # The filter cannot see clone3's flags; this answer makes the C library use clone.
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-        rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.LE, F_SETFL))
-        rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, 1030))  # F_DUPFD_CLOEXEC
+        allow("fcntl", arg(1, seccomp.LE, F_SETFL))
+        allow("fcntl", arg(1, seccomp.EQ, 1030))  # F_DUPFD_CLOEXEC
         for request in (FIOCLEX, FIONBIO):
-            rules.add_rule(seccomp.ALLOW, "ioctl", seccomp.Arg(1, seccomp.EQ, request))
+            allow("ioctl", arg(1, seccomp.EQ, request))
         # asyncio talks to itself over such a pair, which can reach nothing else.
-        stream = seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM)
-        rules.add_rule(
-            seccomp.ALLOW, "socketpair", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), stream
-        )
+        stream = arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM)
+        allow("socketpair", arg(0, seccomp.EQ, socket.AF_UNIX), stream)
         # These seem to succeed. A real lock could be seen from another worker.
         pretend = seccomp.ERRNO(0)
         for name in ("flock", "fchown"):
             rules.add_rule(pretend, name)
         for command in (F_SETLK, F_SETLKW):
-            rules.add_rule(pretend, "fcntl", seccomp.Arg(1, seccomp.EQ, command))
-        own_stack = seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(1, seccomp.EQ, RLIMIT_STACK)
-        rules.add_rule(seccomp.ALLOW, "prlimit64", *own_stack)
-        rules.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
+            rules.add_rule(pretend, "fcntl", arg(1, seccomp.EQ, command))
+        own_stack = arg(0, seccomp.EQ, 0), arg(1, seccomp.EQ, RLIMIT_STACK)
+        allow("prlimit64", *own_stack)
+        allow("prlimit64", arg(2, seccomp.EQ, 0))
         with tempfile.TemporaryFile() as file:
             rules.export_bpf(file)
             file.seek(0)

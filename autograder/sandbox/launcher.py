@@ -12,10 +12,10 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from autograder.errors import UserError
-from autograder.sandbox import STUDENT, USUAL_PACKAGES
+from autograder.sandbox import STUDENT, USUAL_PACKAGES, Confinement
 from autograder.sandbox.channel import Channel, ForkedChannel, SpawnedChannel, WorkerLost
 
 if TYPE_CHECKING:
@@ -67,8 +67,7 @@ def _remedy(cause: str) -> str:
 class Sandbox:
     """What workers get."""
 
-    #: "user" drops from root to an ordinary user in place of Landlock.
-    confinement: Literal["landlock", "user", "none"]
+    confinement: Confinement
     #: Imported before any student's code runs.
     packages: tuple[str, ...] = USUAL_PACKAGES
     memory_mb: int = 512

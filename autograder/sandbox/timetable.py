@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from autograder.sandbox import STUDENT
 from autograder.sandbox.channel import Channel, WorkerLost
-from autograder.sandbox.launcher import ForkingLauncher, Sandbox
+from autograder.sandbox.launcher import ForkingLauncher
 
 
 class OutOfTime(Exception):
@@ -45,9 +45,7 @@ class Timetable:
 
 
 class TimedLauncher(ForkingLauncher):
-    def __init__(self, sandbox: Sandbox) -> None:
-        super().__init__(sandbox)
-        self.timetable: Timetable | None = None
+    timetable: Timetable | None = None
 
     def launch(self, slot: int = STUDENT) -> Channel:
         channel, timetable = super().launch(slot), self.timetable

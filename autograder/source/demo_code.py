@@ -80,10 +80,8 @@ def names_used(statements: list[Statement], task: str) -> set[str]:
 
 def is_main_guard(node: ast.stmt) -> bool:
     match node:
-        case ast.If(
-            ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]), orelse=[]
-        ):
-            return True
+        case ast.If(ast.Compare(ast.Name("__name__")) as test, orelse=[]):
+            return ast.unparse(test) == "__name__ == '__main__'"
     return False
 
 

@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from autograder.errors import UserError
-from autograder.files import decode_text
+from autograder.files import text_of
 from autograder.source.notebook import ParsedFile as ParsedFile
 from autograder.source.notebook import read_notebook
 
@@ -32,14 +31,14 @@ _IMPORTED_NAME = re.compile(r"(?:^|[,(])\s*+([\w.]{1,200})")
 
 def read_work(path: Path) -> tuple[str, dict[str, str]]:
     """The source of a .py or .ipynb file, and its helper modules by name."""
-    work = parse_work(_text(path), path.name)
+    work = parse_work(text_of(path), path.name)
     return work.source, helpers_in(path.parent, work, itself=path)
 
 
 def helpers_in(folder: Path, work: ParsedFile, itself: Path | None = None) -> dict[str, str]:
     def read(name: str) -> str | None:
         file = folder / name
-        return _text(file) if file != itself and file.is_file() else None
+        return text_of(file) if file != itself and file.is_file() else None
 
     return find_helpers(work, read)
 
@@ -121,10 +120,3 @@ def imported_modules(source: str, package: str = "") -> Iterator[str]:
             parts = [part for part in (*base, *origin.split("."), *name.split(".")) if part]
             for length in range(1, len(parts) + 1):
                 yield ".".join(parts[:length])
-
-
-def _text(path: Path) -> str:
-    try:
-        return decode_text(path.read_bytes())
-    except UnicodeError as error:
-        raise UserError(f"Cannot read {path}: {error}. Save it as UTF-8.") from None

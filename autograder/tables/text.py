@@ -14,7 +14,7 @@ def one_line(text: str) -> str:
     return "".join(c if c.isprintable() else "?" for c in text)
 
 
-def first_few(items: Sequence[object], most: int) -> str:
+def first_few(items: Sequence[object], most: int = 5) -> str:
     """`a, b, c`, or `a, b and 7 more`."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(str, items[:most])) + more

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from autograder.course.course import Lab
@@ -42,17 +43,13 @@ class Hand:
         """One of each level, on different topics. Everyone gets just one that is public."""
         practised = LEVELS[self.lot("public") % len(LEVELS)]
 
-        def drawbacks(level: str) -> Callable[[Question], tuple[bool, ...]]:
-            return lambda q: (
-                q.level != level,
-                q.public != (level == practised),
-                q.topic in self.topics,
-            )
+        def drawbacks(level: str, q: Question) -> tuple[bool, ...]:
+            return q.level != level, q.public != (level == practised), q.topic in self.topics
 
         # The public questions are the fewer, so they get the first choice of topics.
         levels = sorted(LEVELS, key=lambda level: level != practised)
-        taken = filter(None, [self.take(bank.questions, drawbacks(level)) for level in levels])
-        return sorted(taken, key=lambda question: LEVELS.index(question.level))
+        taken = [self.take(bank.questions, partial(drawbacks, level)) for level in levels]
+        return sorted(filter(None, taken), key=lambda question: LEVELS.index(question.level))
 
     def computed(self, bank: Bank, easy: bool) -> Computed | None:
         return self.take(

@@ -23,7 +23,14 @@ class Examinee:
 def read_candidates(
     lab: Lab, results: Path | None, roster: Path | None, section: str | None = None
 ) -> list[Examinee]:
-    register, graded = _read_results(lab, results) if results else (Register(FOLDER_FORMAT), [])
+    register, graded = Register(FOLDER_FORMAT), []
+    if results:
+        store = store_at(results)
+        with store.finished():
+            if (other := store.scheme().lab) != lab.name:
+                raise UserError(f"{results} holds the marks of {other}, not of {lab.name}.")
+            graded = store.results()
+            register = register_of(store, graded)
     if roster:
         enrolment = Enrolment(register)
         enrolment.add_roster(read_roster(roster))
@@ -42,12 +49,3 @@ def store_at(folder: Path) -> Store:
     store, above = Store(folder), Store(folder.resolve().parent)
     is_inside = folder.resolve().name == "results" and above.has_scheme and not store.has_scheme
     return above if is_inside else store
-
-
-def _read_results(lab: Lab, folder: Path) -> tuple[Register, list[Result]]:
-    store = store_at(folder)
-    with store.finished():
-        if (other := store.scheme().lab) != lab.name:
-            raise UserError(f"{folder} holds the marks of {other}, not of {lab.name}.")
-        results = store.results()
-        return register_of(store, results), results

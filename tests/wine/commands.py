@@ -1,7 +1,7 @@
 """Takes a course through a term with every command, as the installed clusterlab runs them.
 
-`run` starts this under Wine. It also runs by itself on Windows or macOS, beside nbgrader. All output
-is piped, and names and paths have letters that no Western code page has.
+`run` starts this under Wine. It also runs by itself on Windows or macOS, beside nbgrader. All
+output is piped, and names and paths have letters that no Western code page has.
 """
 
 import csv

@@ -8,7 +8,7 @@ from autograder.errors import UserError
 from autograder.exports.lms.feedback import pack_pages
 from autograder.exports.lms.upload import Request, Upload, number_text, table
 from autograder.intake.canvas import canvas_labels, readings
-from autograder.intake.download import file_names
+from autograder.intake.download import opened_download
 from autograder.intake.names import Label
 from autograder.people.matching import letters, name_words
 from autograder.people.sheets import people_in
@@ -78,8 +78,11 @@ def feedback_zip(request: Request, download: Path | None = None) -> Upload:
 
     Results name only a file that was graded, so the others' numbers come from the download.
     """
-    labels = canvas_labels(file_names(download)).values() if download else ()
-    uploads = {key: label for label in labels if label.upload for key in label.ids.items()}
+    uploads = {}
+    if download:
+        with opened_download(download) as (_, files):
+            labels = canvas_labels(file.name for file in files).values()
+        uploads = {key: label for label in labels if label.upload for key in label.ids.items()}
     result, names = Upload(), {}
     for mark in request.marks:
         assert mark.entry

@@ -11,7 +11,7 @@ def pack_pages(
 ) -> Upload:
     """`names` has the mark for each name in the zip. Pages are made afresh, as the marks are."""
     if not names:
-        raise UserError(f"There is no feedback to upload.\n{upload.remarks_text()}")
+        raise UserError(upload.after("There is no feedback to upload."))
     pages = {}
     for name, mark in names.items():
         assert mark.entry and request.scheme

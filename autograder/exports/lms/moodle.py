@@ -93,10 +93,10 @@ def _grade_column(sheet: Sheet, english: Sheet, asked: str | None) -> tuple[int,
 
 def _match(marks: list[Mark], people: list[Person]) -> tuple[list[Mark], Matches]:
     """The marks, with a group's once for each member, and their rows."""
-    groups = find_groups([mark.person for mark in marks], people)
+    sure, unclear = find_groups([mark.person for mark in marks], people)
     shared = [
         replace(marks[number], person=people[at])
-        for number, members in groups.members.items()
+        for number, members in sure.items()
         for at in members
     ]
     # Results that were graded with a roster may hold the members, with nothing handed in.
@@ -104,12 +104,12 @@ def _match(marks: list[Mark], people: list[Person]) -> tuple[list[Mark], Matches
     single = [
         mark
         for number, mark in enumerate(marks)
-        if number not in groups
+        if not (number in sure or number in unclear)
         and (mark.share is not None or mark.person.ids.get("moodle") not in covered)
     ]
     placed = shared + single
     matches = match([mark.person for mark in placed], people)
-    for number, rows in groups.unclear.items():
+    for number, rows in unclear.items():
         matches.unclear[len(placed)] = set(rows)
         placed.append(marks[number])
     return placed, matches

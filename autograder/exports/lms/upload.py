@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from autograder.errors import UserError
 from autograder.people.matching import Index, Matches, Person, match
@@ -41,8 +43,9 @@ class Upload:
     #: People, under a heading that says what is the matter with them.
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-    def remarks_text(self) -> str:
-        lines = []
+    def after(self, opening: str) -> str:
+        """The remarks, below this line."""
+        lines = [opening]
         for heading, people in self.remarks.items():
             lines.append(f"{heading} ({len(people)}):")
             lines += [f"  {one_line(each)}" for each in people]
@@ -63,6 +66,9 @@ class Request:
     others: list[Mark] = field(default_factory=list)
     #: None for final marks, which are no one lab's.
     scheme: Scheme | None = None
+
+    def upload_to(self, lms: str) -> Upload:
+        return import_module(f"autograder.exports.lms.{lms}").upload(self)
 
     def choose_column(self, sheet: Sheet, titles: dict[int, str]) -> int:
         """The grade column that was asked for, or else the only one that can be this lab's."""
@@ -153,7 +159,7 @@ class Request:
         if maximum != self.maximum:
             upload.summary += f" (scaled from {number_text(self.maximum)})"
         if not filled:
-            raise UserError(f"There is no mark to upload.\n{upload.remarks_text()}")
+            raise UserError(upload.after("There is no mark to upload."))
         return upload
 
     def why_unmatched(self, matches: Matches, number: int) -> str:
@@ -186,12 +192,7 @@ class Request:
 
 
 def read_request(
-    results: Path,
-    total: bool = False,
-    sheet: Path | None = None,
-    column: str | None = None,
-    out_of: float | None = None,
-    section: str | None = None,
+    results: Path, total: bool = False, section: str | None = None, **options: Any
 ) -> Request:
     book = Gradebook(Store(results))
     entries, maximum = passed_on(book, "export"), 100 if total else book.scheme.max_score
@@ -210,7 +211,7 @@ def read_request(
                 mark.remark = "No late penalty applied, as the time of handing in is unknown"
         (marks if id(entry) in chosen else others).append(mark)
     titles = book.scheme.lab, book.scheme.title
-    return Request(titles, marks, maximum, sheet, column, out_of, others, book.scheme)
+    return Request(titles, marks, maximum, others=others, scheme=book.scheme, **options)
 
 
 def number_text(value: float) -> str:

@@ -42,11 +42,11 @@ def test_every_spelling_of_the_right_tree_is_right(text):
         (RIGHT[:-1], "ends", "semicolon"),
         (f"({RIGHT[:-1]});", "ends", "brackets too many"),
         (f"{RIGHT[:-1]}:4;", "ends", "root"),
-        (RIGHT.replace("3.666667", "3.66667"), "lengths", "rows 0, 2 has the length 3.66667"),
+        (RIGHT.replace("3.666667", "3.66667"), "lengths", "rows 0 and 2 has the length 3.66667"),
         (RIGHT.replace("1:4", "1:1e999"), "lengths", "row 1 has the length inf"),
         ("(1,(2,0));", "lengths", "row 0 has no length"),
-        ("(0:4,(2:0.333333,1:0.333333):3.666667);", None, "holds just rows 0, 2"),
-        ("(0:1,1:1,2:1);", None, "holds just rows 0, 2"),
+        ("(0:4,(2:0.333333,1:0.333333):3.666667);", None, "holds just rows 0 and 2"),
+        ("(0:1,1:1,2:1);", None, "holds just rows 0 and 2"),
     ],
 )
 def test_a_wrong_tree_is_told_what_is_wrong(text, aspect, message):
