@@ -52,7 +52,7 @@ class Figures:
 
     def _stored_or_made(self) -> ExperimentRun:
         stored, lab = ExperimentRun(), self._lab
-        with suppress(FileNotFoundError, msgspec.DecodeError):
+        with suppress(FileNotFoundError, msgspec.DecodeError, UnicodeError):
             stored = msgspec.json.decode(self._path.read_bytes(), type=ExperimentRun)
         if not (lab and (lab.public_dir / SCRIPT).is_file()):
             return stored

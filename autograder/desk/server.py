@@ -1,5 +1,6 @@
 """Starts the desk on this machine's own address, and closes it in good order."""
 
+import gc
 import os
 import secrets
 import signal
@@ -33,6 +34,9 @@ def serve(
     confinement: "Confinement",
     tell: Tell,
 ) -> None:
+    # Windows unpacks a share into one more folder of its name.
+    if Store(inner := results / results.resolve().name).is_share and not Store(results).has_scheme:
+        results = inner
     store, token = Store(results), secrets.token_urlsafe(24)
     title = store.scheme().title
     if not store.is_writable:
@@ -46,6 +50,8 @@ def serve(
 
         with Desk(store, token, Means(course, confinement), tell) as desk:
             server = server_for(desk, listener)
+            # Or each full collection walks the whole class, while a marker waits.
+            gc.freeze()
             if opens_browser:
                 # Other users can see a browser's arguments, so this address works only once.
                 address = f"{origin}/?ticket={desk.issue_ticket()}"

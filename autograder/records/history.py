@@ -134,6 +134,11 @@ class Move(NamedTuple):
     typed: Typed
     standing: Standing | None
 
+    @property
+    def changed_columns(self) -> list[str]:
+        after = self.typed if self.change.typed is None else self.change.typed
+        return [name for name in self.typed | after if self.typed.get(name) != after.get(name)]
+
 
 class History:
     def __init__(self, folder: Path) -> None:

@@ -254,9 +254,13 @@ def _parse_marks(
             given[part] = OR.join(cell_text(mark) for mark in marks if mark is not None)
         elif marks[0] is not None and marks[0] != "":
             given[part] = marks[0]
-    if isinstance(given.get("override"), float) and given.keys().isdisjoint(TEXTS):
+    if lacks_its_reason(given):
         raise UserError(f"the override for {student!r} needs a reason, in the `reason` column.")
     return given
+
+
+def lacks_its_reason(cells: Mapping[str, float | str]) -> bool:
+    return isinstance(cells.get("override"), float) and cells.keys().isdisjoint(TEXTS)
 
 
 def _page(student: str) -> str:

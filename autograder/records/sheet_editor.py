@@ -18,6 +18,9 @@ class SheetEditor:
         self._path, self._delimiter, data = path, delimiter, path.read_bytes()
         self._encoding = encoding_of(data)
         text = data.decode(self._encoding)
+        if data.isascii() and text.encode() == data:
+            # With its first other letter it needs a byte-order mark, or Excel garbles that.
+            self._encoding = "ascii"
         self._preamble = next(_PREAMBLE.finditer(text))[0]
         self._line_end = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
         lines = io.StringIO(text.removeprefix(self._preamble), newline="").readlines()

@@ -51,7 +51,7 @@ class SheetShelf:
         write_atomically(self._folder / f"{sheet.name}.json", msgspec.json.encode(sheet))
 
     def get(self, name: str) -> DealtSheet | None:
-        with suppress(FileNotFoundError, msgspec.DecodeError):
+        with suppress(FileNotFoundError, msgspec.DecodeError, UnicodeError):
             if re.fullmatch("[0-9a-f]{20}", name):
                 data = (self._folder / f"{name}.json").read_bytes()
                 return msgspec.json.decode(data, type=DealtSheet)
@@ -59,7 +59,7 @@ class SheetShelf:
 
     def latest(self) -> dict[str, str]:
         """The name of each student's sheet."""
-        with suppress(FileNotFoundError, msgspec.DecodeError):
+        with suppress(FileNotFoundError, msgspec.DecodeError, UnicodeError):
             data = (self._folder / "latest.json").read_bytes()
             return msgspec.json.decode(data, type=dict[str, str])
         return {}

@@ -1,6 +1,7 @@
 """A desk as its markers meet it: through its pages and their forms."""
 
 import html
+import io
 import re
 import signal
 import subprocess
@@ -95,6 +96,11 @@ class Office:
         page = Page(self, self.client.post(address, data=fields, follow_redirects=True))
         assert page.status == status, page.words
         return page
+
+    def upload(self, address, data):
+        return Page(
+            self, self.client.post(address, data={"file": (io.BytesIO(data), "marks.json")})
+        )
 
     def errand_done(self, page):
         self.desk.errands.started[-1].process.wait()

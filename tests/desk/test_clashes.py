@@ -160,6 +160,12 @@ def test_text_survives_the_sheet_whatever_its_encoding(term, office, text):
     assert "Zoë" in marks_sheet.read_sheet(sheet).rows[0].cells and b";=1" not in sheet.read_bytes()
 
 
+def test_a_plain_sheet_gets_a_byte_order_mark_with_its_first_accent(office):
+    office.open("/code/{ada}").mark(comment="Très bien.")
+    office.desk.folder.write_sheet()
+    assert (office.root / "marks.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
+
+
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not on the PATH")
 def test_a_sheet_that_libreoffice_saves_meanwhile_loses_nothing(term, office):
     office.open("/written/{cy}").mark(mark="2.5")

@@ -1,9 +1,11 @@
 import io
 import json
 import zipfile
+from contextlib import suppress
 
 import pytest
 
+from autograder.desk.handback import checksum_of
 from tests.desk.desks import Office
 from tests.outputs.commands import refused
 from tests.term.term import work
@@ -20,7 +22,15 @@ def hand_back(share, name="Ben"):
 
 
 def merge(office, data, status=200):
-    return office.open("/").send("merge", status, file=(io.BytesIO(data), "marks.json")).words
+    page = office.upload(office.address("/shares/merge"), data)
+    assert page.status == status, page.words
+    return page.words
+
+
+def resealed(content):
+    with suppress(UnicodeError):
+        content = content | {"checksum": checksum_of(content)}
+    return json.dumps(content).encode()
 
 
 @pytest.fixture
@@ -117,6 +127,46 @@ def test_a_wrong_file_changes_nothing(term, office, share):
     for data in (b"", b"PK\x03\x04\xff\x81", good[:-9], b"[]"):
         assert "is not a share" in merge(office, data, 400)
     for change, message in [({"id": "other"}, "not taken from"), ({"format": 9}, "newer")]:
-        assert message in merge(office, json.dumps(json.loads(good) | change).encode(), 400)
-    assert "no mark from 0 to 4" in merge(office, good.replace(b'"value":3.0', b'"value":30'))
+        assert message in merge(office, resealed(json.loads(good) | change), 400)
+    edited = good.replace(b'"value":3.0', b'"value":30')
+    assert "has been changed since" in merge(office, edited, 400)
+    assert "no mark from 0 to 4" in merge(office, resealed(json.loads(edited)))
     assert term.last_step() == step
+
+
+def test_what_was_taken_away_at_home_stays_away_but_an_undone_merge_can_be_redone(
+    term, office, share
+):
+    share.open("/code/{ada}", "Ben").mark(override=18, reason="Generous")
+    merge(office, hand_back(share))
+    term.do("undo", term.last_step())
+    merge(office, hand_back(share))
+    assert office.entry("ada").automatic == 18
+    office.open("/code/{ada}").mark(override="")
+    share.open("/viva/{cy}", "Ben").mark(mark=7)
+    assert "taken in: 1. Here already: 2" in merge(office, hand_back(share))
+    assert office.entry("ada").automatic == 10
+
+
+def test_two_of_a_share_who_are_one_person_keep_both_marks(term, office, share):
+    for key, mark in (("ada", 3), ("cy", 8)):
+        share.open(f"/viva/{{{key}}}", "Ben").mark(mark=mark)
+    term.do("people", "--merge", "ada", "cy")
+    assert "Clashes to settle: 1" in merge(office, hand_back(share))
+    assert "taken in: 0" in merge(office, hand_back(share))
+    assert office.entry("ada").held == {"viva": [3, 8]}
+
+
+def test_an_override_whose_comment_has_gone_meanwhile_leaves_a_sound_sheet(term, office, tmp_path):
+    office.open("/code/{ada}").mark(comment="See me.")
+    share = take_away(office, tmp_path / "away")
+    share.open("/code/{ada}", "Ben").mark(override=15)
+    office.open("/code/{ada}").mark(comment="")
+    merge(office, hand_back(share))
+    term.do("report")
+    term.do("report")
+    assert term.rows()["ada"]["automatic"] == "15"
+
+
+def test_a_second_share_is_not_unpacked_over_the_first(office, share, tmp_path):
+    assert take_away(office, tmp_path / "again").root.name != share.root.name

@@ -54,7 +54,7 @@ def test_no_byte_order_mark_reaches_the_text(encoding, marks):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("id;name\r\n7;Bo\r\n", "utf-8"),
+        ("id;name\r\n7;Léa\r\n", "utf-8"),
         ("id;name\r\n7;Léa\r\n", "cp1252"),
         *(("\ufeffSEP=;\r\nid;name\r\n", code) for code in ("utf-8", "utf-16-le", "utf-16-be")),
     ],

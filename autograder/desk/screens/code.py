@@ -12,7 +12,7 @@ from autograder.desk.screens.shared import cell_view, desk, entry_at, go, link
 from autograder.diagnosis.example import Slip
 from autograder.errors import UserError
 from autograder.records.entering import rows_after
-from autograder.records.marks_sheet import TEXTS
+from autograder.records.marks_sheet import TEXTS, lacks_its_reason
 from autograder.records.result import Result
 from autograder.reports.feedback import feedback_page
 
@@ -57,11 +57,7 @@ def enter(handle: str) -> Response:
             if typed_text(column) != typed_text(f"shown-{column}")
         ]
         row = rows_after(book, edits).get(entry.result.student, {})
-        if (
-            "override" in row
-            and isinstance(row["override"].value, float)
-            and row.keys().isdisjoint(TEXTS)
-        ):
+        if lacks_its_reason({column: given.value for column, given in row.items()}):
             raise UserError("An override needs a reason, or a comment for the student.")
         step = shared.save(
             edits, "override" if "override" in {e.column for e in edits} else "remark"

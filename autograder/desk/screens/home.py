@@ -3,13 +3,14 @@
 import io
 from contextlib import suppress
 
-import msgspec
 from flask import Blueprint, g, request, send_file, url_for
 from werkzeug.wrappers import Response
 
-from autograder.desk import shares, statistics
+from autograder.desk import merging, shares, statistics
 from autograder.desk.figures import ExperimentRun
 from autograder.desk.forms import typed_count
+from autograder.desk.handback import read_hand_back
+from autograder.desk.merging import Merged
 from autograder.desk.screens import shared
 from autograder.desk.screens.decisions import waiting
 from autograder.desk.screens.shared import desk, go, marker, progress, require_whole_class
@@ -22,7 +23,7 @@ routes = Blueprint("home", __name__)
 
 
 @routes.get("/")
-def page(merged: shares.Merged | None = None) -> str:
+def page(merged: Merged | None = None) -> str:
     folder = desk().folder
     if not g.marker:
         return shared.page("sign_in", markers=folder.markers.markers)
@@ -88,9 +89,7 @@ def take_away() -> Response:
         with suppress(UserError):  # The written answers' page says why there are none.
             figures = desk().figures.findings()
     with folder.editing():
-        found = _named_marker()
-        packed = shares.take_away(folder, desk().vivas, figures, found)
-    return _download(packed, found.name, ".zip")
+        return _download(*shares.take_away(folder, desk().vivas, figures, _named_marker()))
 
 
 @routes.post("/shares/hand-back")
@@ -98,17 +97,16 @@ def hand_back() -> Response:
     if not desk().store.is_share:
         raise UserError("This is the whole class, not a share.")
     with desk().folder.editing():
-        handed = shares.hand_back(desk().folder)
-    return _download(msgspec.json.encode(handed), handed.marker, "-marks.json")
+        return _download(*shares.hand_back(desk().folder))
 
 
 @routes.post("/shares/merge")
 def merge() -> str:
     require_whole_class()
     file = request.files["file"]
-    handed = shares.read_hand_back(file.read(), file.filename or "That")
+    handed = read_hand_back(file.read(), file.filename or "That")
     with desk().folder.editing():
-        return page(shares.merge(desk().folder, handed, marker().name))
+        return page(merging.merge(desk().folder, handed, marker().name))
 
 
 @routes.post("/pages")
@@ -135,6 +133,5 @@ def _named_marker() -> NamedMarker:
     raise UserError("There is no such marker.")
 
 
-def _download(data: bytes, whose: str, ending: str) -> Response:
-    name = shares.file_stem(desk().folder.book.scheme.lab, whose) + ending
+def _download(name: str, data: bytes) -> Response:
     return send_file(io.BytesIO(data), as_attachment=True, download_name=name)
