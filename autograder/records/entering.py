@@ -46,7 +46,7 @@ def version_of(givens: Iterable[Given]) -> str:
 
 def rows_after(book: Gradebook, edits: Iterable[CellEdit]) -> dict[str, Typed]:
     """The rows that these edits change."""
-    rows: dict[str, Typed] = {}
+    rows, worths = dict[str, Typed](), rubric_worths(book.scheme, book.history.worths)
     for edit in edits:
         column, there = edit.column, standing_in(book, edit.result, edit.column)
         if (given := _beside(edit, there)) is None:
@@ -55,9 +55,7 @@ def rows_after(book: Gradebook, edits: Iterable[CellEdit]) -> dict[str, Typed]:
             row = rows.setdefault(record.key, dict(book.typed(record.key)))
             row.pop(column, None)
         if given.value != "" or given.notes:
-            rows[edit.result.student][column] = given
-    worths = rubric_worths(book.scheme, book.history.worths)
-    rows = {key: reweighed(row, worths) for key, row in rows.items()}
+            rows[edit.result.student] |= reweighed({column: given}, worths)
     return {key: row for key, row in rows.items() if row != book.typed(key)}
 
 
@@ -92,9 +90,9 @@ def undoing(book: Gradebook, number: int) -> tuple[dict[str, Typed], dict[str, A
         rows = {move.change.student: row_before(book, move) for move in made}
         return {key: row for key, row in rows.items() if row is not None}, {}
     worths = _worths_before(book.history, number)
-    return rows_with_worths(book, worths), {} if worths == book.history.worths else {
-        "worths": worths
-    }
+    if worths == book.history.worths:
+        return {}, {}
+    return rows_with_worths(book, worths), {"worths": worths}
 
 
 def _worths_before(history: History, number: int) -> dict[str, float]:
@@ -115,10 +113,10 @@ def row_before(book: Gradebook, move: Move) -> Typed | None:
         return None
     worths = rubric_worths(book.scheme, book.history.worths)
     before, after = reweighed(move.typed, worths), reweighed(move.change.typed, worths)
-    now = reweighed(book.history.typed.get(move.change.student, {}), worths)
+    now = book.history.typed.get(move.change.student, {})
     cells = dict(now)
-    for column in before | after:
-        if now.get(column) == after.get(column):
+    for column in move.changed_columns:
+        if reweighed(now, worths).get(column) == after.get(column):
             cells.pop(column, None)
             cells |= {column: before[column]} if column in before else {}
     if "override" in cells and cells.keys().isdisjoint(TEXTS):

@@ -94,6 +94,20 @@ def test_an_entry_is_for_the_answer_that_was_on_the_screen(term, office):
     )
 
 
+def test_a_new_point_in_the_rubric_moves_no_mark_unasked(office):
+    office.open("/written/{ada}").mark(tick=[0, 1, 2])
+    scheme = (store := Store(office.root)).scheme()
+    longer = type(scheme.written)("Why?", [*scheme.written.rubric, "One more."], 4)
+    store.save_scheme(replace(scheme, written=longer))
+    office.open("/viva/{ada}").mark(mark=7).send("undo")
+    assert office.entry("ada").written == 3 and office.entry("ada").viva is None
+    assert "earlier rubric" in office.open("/written/{ada}").words
+    page = office.open("/written/rubric")
+    assert "ada: 3 to 2.4" in page.words
+    page.send("rubric", apply="")
+    assert office.entry("ada").written == 2.4
+
+
 def test_ticks_never_land_on_another_rubric(office):
     office.open("/written/{bo}").mark(tick=[3])
     page, store = office.open("/written/{ada}"), Store(office.root)

@@ -62,6 +62,7 @@ def waiting() -> tuple[Concerns, Concerns]:
 @routes.get("/")
 def page() -> str:
     (decide, look), entries = waiting(), desk().folder.entries
+    enrolled = [e for e in entries.values() if not e.is_stranger and overview.STRANGER in decide]
     return shared.page(
         "decisions",
         decide=decide,
@@ -72,7 +73,7 @@ def page() -> str:
         cell_view=cell_view,
         changes_since=_changes_since,
         attempts=lambda entry: list(map(attempt_facts, _attempts(entry))),
-        absentees=[e for e in entries.values() if e.handed_in_nothing and not e.is_stranger],
+        owners=sorted(enrolled, key=lambda entry: not entry.handed_in_nothing),
     )
 
 

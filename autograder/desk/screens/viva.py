@@ -100,7 +100,7 @@ def progress(handle: str) -> dict[str, str]:
             edit = shared.edit_of(entry, "viva", "", notes)
             if not has_mark and shared.save([edit], shared.UNDER_WAY):
                 answer["seen-viva"] = version_of([edit.given])
-                answer["kept"] = "The ticks so far are saved."
+                answer["state"] = "Ticks so far saved, but no mark yet"
     return answer
 
 

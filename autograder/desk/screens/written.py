@@ -14,7 +14,7 @@ from autograder.errors import UserError
 from autograder.records.clashes import sides_of
 from autograder.records.entering import CellEdit, rows_with_worths, standing_in, version_of
 from autograder.records.gradebook import Entry
-from autograder.records.history import Criterion, MarkNotes
+from autograder.records.history import Criterion, MarkNotes, Typed
 from autograder.records.rubric import rubric_worths, written_mark
 from autograder.reports.pages import number, render
 
@@ -44,8 +44,9 @@ def student(handle: str) -> str:
         "written",
         entry=entry,
         cell=cell,
-        earlier=earlier_answer(entry) if cell.is_held else None,
+        earlier=_earlier_answer(entry) if cell.is_held else None,
         worths=_worths(),
+        is_outdated=_is_outdated(cell.current.notes if cell.current else None),
         layout=_layout(),
         fellows=_fellows(entry),
         comments=shared.used_comments("written"),
@@ -91,7 +92,9 @@ def figures() -> str:
 
 @routes.route("/rubric", methods=["GET", "POST"])
 def rubric() -> str | Response:
-    folder, worths, moves = desk().folder, _worths(), None
+    folder, worths = desk().folder, _worths()
+    # A point that the lab has gained or lost changes the equal parts, but no mark unasked.
+    moves = _moves(rows_with_worths(folder.book, folder.book.history.worths)) or None
     if request.method == "POST":
         shared.require_whole_class()
         with folder.editing() as book:
@@ -101,10 +104,7 @@ def rubric() -> str | Response:
                 facts = {"worths": chosen} if chosen != book.history.worths else {}
                 step = folder.enter(rows, "the rubric's worths changed", marker().name, **facts)
                 return go(url_for("written.rubric", saved=step))
-            marks = (
-                (k, book.typed(k)["written"].value, r["written"].value) for k, r in rows.items()
-            )
-            moves = [move for move in marks if move[1] != move[2]]
+            moves = _moves(rows)
     notes = [
         entry.notes["written"] for entry in folder.entries.values() if "written" in entry.notes
     ]
@@ -121,7 +121,13 @@ def rubric() -> str | Response:
     )
 
 
-def earlier_answer(entry: Entry) -> str | None:
+def _moves(rows: dict[str, Typed]) -> list[tuple[str, float | str, float | str]]:
+    now = desk().folder.book.typed
+    marks = ((key, now(key)["written"].value, row["written"].value) for key, row in rows.items())
+    return [move for move in marks if move[1] != move[2]]
+
+
+def _earlier_answer(entry: Entry) -> str | None:
     """The answer that a held mark was given for, if the folder still has it."""
     edition = cell_view(entry, "written").sides[0].edition
     text = shared.work_at(entry, edition)
@@ -131,6 +137,11 @@ def earlier_answer(entry: Entry) -> str | None:
 def _worths() -> dict[str, float]:
     book = desk().folder.book
     return rubric_worths(book.scheme, book.history.worths)
+
+
+def _is_outdated(notes: MarkNotes | None) -> bool:
+    ticked_under = {each.name: each.worth for each in notes.criteria} if notes else {}
+    return ticked_under not in ({}, _worths())
 
 
 def _layout() -> str:

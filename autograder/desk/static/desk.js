@@ -5,6 +5,7 @@ const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseco
 const parse = (text) => new DOMParser().parseFromString(text, "text/html");
 const marking = () => one("form[data-draft]");
 const SILENT = "The desk does not answer. Start it again, and open its new address.";
+const TEXT_BOXES = "textarea, input[type=text], input[type=search]";
 // Requests go one after another. Keys that are pressed meanwhile are for the page that is coming.
 let line = Promise.resolve();
 let earlyKeys = null;
@@ -60,7 +61,8 @@ function visit(address, form, submitter, more = {}) {
     }
     if (form) form.inert = false;
     [earlyKeys, isStuck] = [null, false];
-    keys.forEach(press);
+    // What follows a key that opens a box was meant as text, and must tick or save nothing.
+    keys.some((key) => press(key)?.matches(TEXT_BOXES));
   });
 }
 
@@ -74,6 +76,7 @@ function consult(form, more = {}) {
     const answers = response?.ok ? await response.json().catch(() => ({})) : { mark: "?" };
     for (const output of all("output[data-answer]", form)) output.value = answers[output.dataset.answer] ?? "";
     for (const field of all("input[data-answer]", form)) field.value = answers[field.name] ?? field.value;
+    if (answers.state) one("#state").textContent = `${answers.state}: ${one("#student").textContent}`;
     if (isChanged) keepDraft(form);
   });
 }
@@ -123,7 +126,7 @@ function press(key) {
   if (earlyKeys) return earlyKeys.push(key);
   const wanted = all(`[data-key="${CSS.escape(key)}"]`);
   const target = wanted.find((each) => !each.closest(".item:not(.current), [hidden]"));
-  if (target?.matches("textarea, input[type=text], input[type=search]")) {
+  if (target?.matches(TEXT_BOXES)) {
     target.focus();
     if (target.matches("input")) target.select();
     else target.setSelectionRange(target.value.length, target.value.length);

@@ -30,6 +30,8 @@ function follow(event) {
   const box = event.target.closest(".item input");
   if (move === "pause") since = since ? null : Date.now() - 1000 * marking().elements.seconds.value;
   else if (move === "ask" && at === items.length) marking().requestSubmit();
+  // A viva that is taken up again goes on, or Enter would count its skipped questions as asked.
+  else if (move === "ask" && at < 0) moveTo(items.findLastIndex((item) => one("[name=asked]", item).checked) + 1);
   else if (move) {
     if (items[at] && move === "ask") one("[name=asked]", items[at]).checked = true;
     if (items[at] && move === "skip") all("input", items[at]).forEach((each) => (each.checked = false));
