@@ -11,11 +11,12 @@ from autograder.authoring.teaching import teaching_problems
 from autograder.course.course import Course
 from autograder.course.mistakes import Variant
 from autograder.course.stub import make_stub
+from autograder.diagnosis.naming import are_alike
 from autograder.errors import UserError
 from autograder.grading.answer_key import AnswerKey
 from autograder.grading.grader import Grader
 from autograder.grading.lab_sandbox import sandbox_for, work_for
-from autograder.grading.matching import Matcher, are_alike
+from autograder.grading.matching import Matcher
 from autograder.grading.probes import load_probes
 from autograder.records.result import Result
 from autograder.sandbox.program import Program

@@ -41,6 +41,7 @@ def public_files(key: AnswerKey) -> dict[Path, str]:
         "libraries": settings.libraries,
         "cpu_seconds": settings.limits.cpu_seconds,
         "memory_mb": settings.limits.memory_mb,
+        "has_written_part": bool(settings.written.question),
     }
     data = {
         "tables": {name: dataset.to_json() for name, dataset in key.tables.items()},

@@ -4,7 +4,7 @@ import ast
 from pathlib import Path
 
 from autograder.course.course import Course, Lab
-from autograder.course.mistakes import Edit
+from autograder.course.mistakes import Replacement
 from autograder.course.places import require_place_for_marks
 from autograder.course.settings import Strict, read_toml
 from autograder.course.stub import make_stub
@@ -13,7 +13,7 @@ from autograder.outputs.owned import Outputs, Tell
 from autograder.records.store import Store
 
 
-class DemoStudent(Edit, frozen=True, kw_only=True):
+class DemoStudent(Replacement, frozen=True, kw_only=True):
     styles: list[str]
     old: str | list[str] = []
     new: str | list[str] = []

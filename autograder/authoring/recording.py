@@ -11,12 +11,14 @@ from autograder.checks.judge import Answer
 from autograder.checks.suite import Suite
 from autograder.errors import UserError
 from autograder.grading.answer_key import AnswerKey
+from autograder.grading.probes import choose_probes, fresh_calls, load_probes
 from autograder.grading.variants import Variants
 from autograder.sandbox.plain import HugeInt, Opaque, Raised, ReturnedTable, Unordered
 
 #: With more valid answers than this, a public test checks only the form of the answer.
 MAX_RECORDED = 64
 DIGITS = 10
+SPARE_FRESH = 12
 
 
 def record_public_tests(key: AnswerKey, variants: Variants, drawn: str | None) -> dict[str, Any]:
@@ -31,6 +33,9 @@ def record_public_tests(key: AnswerKey, variants: Variants, drawn: str | None) -
     if untested := [task for task, made in calls.items() if not made]:
         raise UserError(f"{tests} has no test of {untested[0]}.")
 
+    spare = _spare_calls(key)
+    for task, (probes, fresh) in spare.items():
+        calls[task] += probes + fresh
     cases = {call.key: _case(key, call) for made in calls.values() for call in made}
     shown: dict[str, dict[str, str | None]] = {task: {} for task in calls}
     for task, made in calls.items():
@@ -47,7 +52,26 @@ def record_public_tests(key: AnswerKey, variants: Variants, drawn: str | None) -
         for m in variants.catalogue.mistake
         if m.id in visible
     }
-    return {"cases": cases, "variants": shown, "mistakes": mistakes}
+    texts = {
+        task: [
+            [c.arguments() for c in made if not cases[c.key].get("form_only")] for made in groups
+        ]
+        for task, groups in spare.items()
+    }
+    return {"cases": cases, "spare": texts, "variants": shown, "mistakes": mistakes}
+
+
+def _spare_calls(key: AnswerKey) -> dict[str, tuple[list[Call], list[Call]]]:
+    """A few public tests would let a wrong name or edit pass, so the self-check gets more calls.
+
+    Where the hidden tests are drawn from the examples, these would give some of them away.
+    """
+    with Suite.collect(key.lab.secret_dir / "test_hidden.py", key.bench(secret="public")) as suite:
+        tasks = [task for task in key.lab.marks if suite.of(task)]
+    return {
+        task: (load_probes(key, task, choose_probes(key)), fresh_calls(key, task)[:SPARE_FRESH])
+        for task in tasks
+    }
 
 
 def _case(key: AnswerKey, call: Call) -> dict[str, Any]:

@@ -33,7 +33,7 @@ class Call:
         args = [*self.args, *self.keywords.values()]
         return max((len(arg) for arg in args if isinstance(arg, sized)), default=0)
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Names this call on any machine, whatever its last digits round to."""
         text = repr([self.task, rounded(self.args, 9), *rounded(sorted(self.keywords.items()), 9)])
@@ -50,6 +50,12 @@ class Call:
     def arguments(self) -> str:
         named = (f"{name}={literal(arg)}" for name, arg in self.keywords.items())
         return ", ".join([*map(literal, self.args), *named])
+
+    @classmethod
+    def from_arguments(cls, task: str, text: str) -> "Call":
+        """`text` is what `arguments` gave when the lab was built."""
+        names = {"np": np, "Table": Table, "call": lambda *args, **named: cls(task, args, named)}
+        return eval(f"call({text})", names)
 
     def code(self, parameters: list[str]) -> str:
         names = [name for name in parameters if name not in self.keywords]

@@ -1,5 +1,6 @@
 """Judges the public tests from recorded answers, so that a release needs no solution code."""
 
+from functools import cache
 from typing import Any
 
 from autograder.checks.bench import Bench
@@ -18,6 +19,7 @@ class RecordedJudge(Judge):
     def __init__(self, release: Release) -> None:
         super().__init__(release.folder, release.lab["parameters"])
         self.expected = release.read(EXPECTED_FILE)
+        self.variant_answer = cache(self._variant_answer)
 
     def valid(self, call: Call) -> Any:
         case = self._case(call)
@@ -40,7 +42,15 @@ class RecordedJudge(Judge):
         answers = [form.read(from_wire(valid), call.args) for valid in case["valid"]]
         return form.faults_against_nearest(got, answers, call.args)
 
-    def variant_answer(self, variant: str, call: Call) -> Answer | None:
+    def spare_calls(self, task: str) -> list[list[Call]]:
+        """Two lists of calls that no test makes: telling ones, and ordinary ones."""
+        groups = self.expected.get("spare", {}).get(task, [[], []])
+        return [[Call.from_arguments(task, text) for text in texts] for texts in groups]
+
+    def is_recorded(self, call: Call) -> bool:
+        return call.key in self.expected["cases"] and not self._case(call).get("form_only")
+
+    def _variant_answer(self, variant: str, call: Call) -> Answer | None:
         reply = self._case(call).get("wrong", {}).get(variant)
         return None if reply is None else Answer(call, read_reply(reply), self)
 

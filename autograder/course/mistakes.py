@@ -10,7 +10,7 @@ from autograder.errors import UserError
 from autograder.records.result import Marks
 
 
-class Edit(Strict, frozen=True):
+class Replacement(Strict, frozen=True):
     """With lists, each old text is replaced by the new text in the same place."""
 
     old: str | list[str]
@@ -33,14 +33,24 @@ class Mistake(Strict, frozen=True):
     explanation: str
     hint: str
     #: The ways in which it is made.
-    variant: list[Edit]
+    variant: list[Replacement] = []
+    #: Or how it answers the hidden calls, as the class report gives it.
+    behaviour: list[str] = []
     #: In marks. Without one, it costs what it loses in its own task, up to a limit.
     price: Marks | None = None
     #: Whether its answers can be had without the task's idea. It may then cost the whole task.
     skips_the_work: bool = False
 
+    def __post_init__(self) -> None:
+        if not (self.variant or self.behaviour):
+            raise ValueError(f"The mistake {self.id} needs a `variant` or a `behaviour`")
+        if self.behaviour and (self.price is None or not self.name.strip()):
+            raise ValueError(
+                f"The mistake {self.id} has a `behaviour`, so it needs a name and a price"
+            )
 
-class Route(Edit, frozen=True):
+
+class Route(Replacement, frozen=True):
     """Another right way to write a task, on which other mistakes show in it."""
 
     task: str

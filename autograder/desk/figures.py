@@ -25,7 +25,7 @@ HEADING = re.compile(r"(?m)^\n\d+\. (.*)\n\n")
 PICTURE = re.compile(r"(?m)^Picture: (output/.*)\n?")
 
 
-class Finding(msgspec.Struct):
+class ExperimentPart(msgspec.Struct):
     title: str
     text: str
     #: PNG files.
@@ -34,7 +34,7 @@ class Finding(msgspec.Struct):
 
 class ExperimentRun(msgspec.Struct):
     made_from: str = ""
-    parts: list[Finding] = []
+    parts: list[ExperimentPart] = []
 
 
 class Figures:
@@ -65,7 +65,7 @@ class Figures:
         return stored
 
 
-def _experiment(lab: Lab) -> list[Finding]:
+def _experiment(lab: Lab) -> list[ExperimentPart]:
     with tempfile.TemporaryDirectory(prefix="clusterlab-") as scratch:
         release = Path(scratch, lab.name)
         course = [] if lab.course.is_builtin else ["--course", str(lab.course.root)]
@@ -74,7 +74,7 @@ def _experiment(lab: Lab) -> list[Finding]:
         preface, *parts = HEADING.split(_run([sys.executable, SCRIPT], release))
         titled = [("The experiment", preface), *zip(parts[::2], parts[1::2], strict=True)]
         return [
-            Finding(
+            ExperimentPart(
                 title,
                 PICTURE.sub("", text).strip("\n"),
                 [(release / name).read_bytes() for name in PICTURE.findall(text)],

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from autograder.checks.outcomes import Outcome
+
 
 @dataclass
 class Example:
@@ -17,12 +19,14 @@ class Example:
     valid: str = ""
     #: The length of the longest argument.
     rows: int = 0
-    #: Where in the student's file it went wrong, or where the function starts.
+    #: Where in the student's file it stopped, if it gave no answer.
     line: int | None = None
     line_text: str = ""
     #: That line in words, such as "Line 3 of cell 7".
     place: str = ""
     printed: str = ""
+    #: How the call ended.
+    outcome: Outcome | None = None
     pictures: list[str] = field(default_factory=list)
 
 
@@ -59,5 +63,12 @@ class Slip:
     example: Example | None = None
     #: A change that mends it. It is for the instructor and the examiner, never for the student.
     edit: str = ""
-    #: The same for slips that behave alike.
-    behaviour: str = ""
+    #: The later tasks that go wrong through it.
+    spoils: list[str] = field(default_factory=list)
+    #: For each task that it spoils, a name that is the same for all code that answers alike.
+    behaviour: list[str] = field(default_factory=list)
+
+    @property
+    def number(self) -> int | None:
+        """Of its line in `context`. In a notebook, that counts within the cell."""
+        return int(self.place.split()[1]) if self.place else None

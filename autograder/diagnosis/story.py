@@ -1,14 +1,16 @@
 """Tells a wrong answer as a story, the same way in the self-check and in feedback."""
 
+from dataclasses import replace
 from textwrap import fill, indent
-from typing import Any
+from typing import Any, cast
 
 from autograder.checks.asking import Asker
 from autograder.checks.call import Call, pasteable
 from autograder.checks.judge import Answer, Mismatch
-from autograder.checks.outcomes import OUTCOMES
-from autograder.diagnosis.example import Example, NamedMistake
+from autograder.checks.outcomes import OUTCOMES, Outcome
+from autograder.diagnosis.example import Example, NamedMistake, Slip
 from autograder.diagnosis.remarks import absence, stranded
+from autograder.diagnosis.wording import REMEMBERS
 
 
 def tell(student: Asker, answer: Answer, earlier: Call | None = None) -> Example:
@@ -17,11 +19,8 @@ def tell(student: Asker, answer: Answer, earlier: Call | None = None) -> Example
     form, program = judge.forms[call.task], student.program
     reason = _reason(student, answer)
     if earlier:
-        reason = (
-            "The second call goes wrong, although it is right on its own: something is remembered "
-            f"between calls, such as a global variable or a list as a default argument. {reason}"
-        )
-    line = reply.line or program.loaded.lines.get(call.task)
+        reason = f"{REMEMBERS} {reason}"
+    line = reply.line
     if reply.need and not answer.fits:
         line = reply.need.line or line
     return Example(
@@ -34,6 +33,7 @@ def tell(student: Asker, answer: Answer, earlier: Call | None = None) -> Example
         line_text=program.line_text(line),
         place=program.place(line),
         printed=reply.printed,
+        outcome=cast(Outcome, answer.outcome),
         pictures=_pictures(answer),
     )
 
@@ -46,16 +46,34 @@ def as_text(example: Example) -> str:
         ("What came back", example.got),
         ("A valid answer", example.valid),
         ("It printed", example.printed),
-        (f"{example.place} of your file", example.line_text),
+        (f"It stopped at {example.place.lower()} of your file", example.line_text),
     ):
         if block:
             parts.append(f"{heading}:\n{indent(block.rstrip(), '    ')}")
     return harmless("\n\n".join(parts))
 
 
-def mistake_text(mistake: NamedMistake) -> str:
-    lines = f"This looks like a known mistake: {mistake.name}.", mistake.explanation
-    return "\n".join(fill(line, 88) for line in (*lines, f"Hint: {mistake.hint}"))
+def slip_text(slip: Slip, mistake: NamedMistake | None, numbered: bool = True) -> str:
+    """All that a student is told of a slip. Its edit is no part of that."""
+    parts = []
+    if mistake:
+        lines = f"This looks like a known mistake: {mistake.name}.", mistake.explanation
+        parts.append("\n".join(fill(line, 88) for line in (*lines, f"Hint: {mistake.hint}")))
+    elif slip.name:
+        parts.append(f"{slip.name}.")
+    if slip.context:
+        shown = [
+            f"  {'>' if number == slip.number else ' '} {f'{number:>3} | ' * numbered}{text}"
+            for number, text in slip.context
+        ]
+        place = f"{slip.place} of your file" if numbered else "The line"
+        parts.append("\n".join([f"{place}:", *shown]))
+    if slip.hint:
+        parts.append(fill(slip.hint, 88))
+    if example := slip.example:
+        is_told = example.line == slip.line or not numbered
+        parts.append(as_text(replace(example, line_text="") if is_told else example))
+    return harmless("\n\n".join(parts))
 
 
 def harmless(text: str) -> str:
@@ -87,8 +105,8 @@ def _reason(student: Asker, answer: Answer) -> str:
         case "syntax_error":
             return f"Python cannot read the code that it needs. {reply.message}"
         case "timeout":
-            seconds = student.seconds_for(answer.call)
-            return f"It was still running after {seconds:g} s. Look for a loop that never ends."
+            limit = reply.message or f"{student.seconds_for(answer.call):g} s"
+            return f"It was still running after {limit}. Look for a loop that never ends."
         case "missing" | "not_started" if why := stranded(student.program, task):
             return why
         case "skipped" | "memory" | "crashed" | "missing" | "not_started" as outcome:

@@ -13,12 +13,14 @@ from autograder.checks.call import Call
 from autograder.checks.judge import Answer
 from autograder.checks.readings import best_reading
 from autograder.checks.suite import Suite
+from autograder.diagnosis.naming import are_alike
 from autograder.grading.answer_key import AnswerKey
+from autograder.grading.behaviour import behaviour
 from autograder.grading.examples import first_examples
 from autograder.grading.faulty_master import Edits
 from autograder.grading.hidden_tests import WORKER_LOST, HiddenTests, TaskRun
 from autograder.grading.lab_sandbox import work_for
-from autograder.grading.matching import Match, Matcher, are_alike, find_matches
+from autograder.grading.matching import Match, Matcher, find_matches
 from autograder.grading.prices import Prices
 from autograder.grading.settlement import Option, Settled, settle
 from autograder.grading.variants import Variants
@@ -65,6 +67,7 @@ class Marker:
         self.variants = Variants(key)
         self.prices = Prices(self.variants, self.tests)
         self.lender = lender_for(key, launcher)
+        self.behaviours = {b: m for m in self.variants.mistakes.values() for b in m.behaviour}
         self.homes = {id: mistake.task for id, mistake in self.variants.mistakes.items()}
 
     def mark(self, program: Program) -> Marking:
@@ -128,6 +131,11 @@ class Marker:
         yield Loan(self.lender, {task: (parameters[task], []) for task in tasks})
 
     def _offer_prices(self, marking: Marking, run: TaskRun, known: Edits) -> None:
+        if self.behaviours and (mistake := self.behaviours.get(behaviour(run))):
+            lost = self.tests[run.task].loss(run.failed)
+            self._offer(
+                marking, run, Option(run, lost, None, lost, {mistake.id: mistake.price or 0})
+            )
         for matches in find_matches(self.variants, run.task, run.answers, known):
             self._offer_cheapest(marking, run, matches)
 
@@ -191,6 +199,6 @@ def _typical_call(key: AnswerKey, task: str) -> Call:
 def _truest_first(option: Option) -> tuple[object, ...]:
     """Between options that lose the same, the one that says most truly why."""
     run, match = option.run, option.match
-    doubt = 2 if not match else 3 if not match.is_sure else not match.is_exact
+    doubt = 2 - bool(option.prices) if not match else 3 if not match.is_sure else not match.is_exact
     has_no_answer = sum(not answer.fits for answer in run.blamed.values())
     return bool(run.failed), doubt, has_no_answer, not run.loan

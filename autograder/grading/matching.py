@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, islice, product
 
-from autograder.checks.call import rounded
 from autograder.checks.judge import Answer
 from autograder.course.mistakes import Variant
+from autograder.diagnosis.naming import are_alike
 from autograder.grading.faulty_master import Edits, FaultyMaster
 from autograder.grading.variants import Variants
 
@@ -242,10 +242,3 @@ def _returned(answers: list[Answer]) -> list[object]:
 
 def _vary(values: list[object]) -> bool:
     return any(value != values[0] for value in values)
-
-
-def are_alike(answer: Answer, other: Answer) -> bool:
-    """Two answers of the wrong shape must be the very same, or any rubbish would do."""
-    if answer.fits or other.fits or answer.reply.outcome != "returned":
-        return answer.is_same_as(other)
-    return repr(rounded(answer.reply.value, 6)) == repr(rounded(other.reply.value, 6))

@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from contextlib import suppress
+from functools import lru_cache
 from itertools import combinations, count, islice
 from typing import Any
 
@@ -12,24 +13,31 @@ from autograder.checks.call import Call
 from autograder.course.course import Lab
 from autograder.files import decode_text
 from autograder.grading.answer_key import AnswerKey
-from autograder.grading.examples import examples
+from autograder.grading.examples import examples, first_examples
 from autograder.grading.variants import Variants, VariantSuspect
 
 #: In a lab's solutions folder: the seeds that `build` chose for each task.
 PROBES_FILE = "probes.json"
 POOL = 200
 FEWEST = 10
+FRESH = 24
 #: How many probes should show each variant to be wrong, and tell each two apart.
 TO_SHOW, TO_SEPARATE = 5, 2
 
 
-def load_probes(key: AnswerKey, task: str) -> list[Call]:
+def load_probes(key: AnswerKey, task: str, chosen: dict[str, Any] | None = None) -> list[Call]:
     """Smallest first. Seeds that are out of date still give valid calls, only less telling."""
-    seeds = stored_probes(key.lab).get("seeds", {}).get(task)
+    seeds = (chosen or stored_probes(key.lab)).get("seeds", {}).get(task)
     drawn = examples(key, task, seeds) if seeds else islice(examples(key, task, count()), 30)
     return sorted((call for _, call in drawn), key=lambda call: call.rows)
 
 
+def fresh_calls(key: AnswerKey, task: str) -> list[Call]:
+    """Ordinary small calls, to confirm on what the probes have suggested."""
+    return first_examples(key, task, FRESH, start=1000)
+
+
+@lru_cache(maxsize=1)
 def choose_probes(key: AnswerKey) -> dict[str, Any]:
     """Choosing takes seconds, so it is done again only when what it depends on has changed."""
     lab, variants = key.lab, Variants(key)

@@ -95,6 +95,30 @@ class Result:
     fingerprint: str = ""
     submission: Submission
 
+    @property
+    def all_slips(self) -> list[Slip]:
+        """The costliest first. A result that was stored without slips has them in its tasks."""
+        if self.slips:
+            return self.slips
+        prices = {mistake.id: mistake.cost for mistake in self.mistakes}
+        slips = []
+        for name, task in self.tasks.items():
+            is_written = task.outcome not in ("not_started", "missing")
+            if (task.example or task.mistake) and is_written and not task.caused_by:
+                cost = prices.get(task.mistake or "") or round(task.max_score - task.score, 2)
+                slips.append(Slip(name, None, task.mistake, cost, example=task.example))
+        others = [m for m in self.mistakes if all(slip.mistake != m.id for slip in slips)]
+        slips += [Slip(mistake.task, None, mistake.id, mistake.cost or 0) for mistake in others]
+        return sorted(slips, key=lambda slip: -slip.cost)
+
+    def slips_in(self, task: str) -> list[Slip]:
+        return [slip for slip in self.all_slips if slip.task == task]
+
+    def cause_of(self, task: str) -> str | None:
+        """For a task with no slip of its own, the one under which its trouble is shown."""
+        causes = (slip.task for slip in self.slips if task in slip.spoils)
+        return None if self.slips_in(task) else self.tasks[task].caused_by or next(causes, None)
+
 
 class Written(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     question: str = ""

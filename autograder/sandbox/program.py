@@ -79,22 +79,26 @@ class Program(AbstractContextManager["Program"]):
         try:
             channel = self._connect()
             channel.send(request)
-            return parse(channel.receive(seconds))
+            return parse(self._next_reply(channel, seconds))
         except WorkerLost:
             self.close()
             raise
 
-    def names_used(self, task: str) -> set[str]:
-        """The global names that a task's code may use, directly or through helpers."""
-        try:
-            return set(self.request(("uses", task), LOAD_SECONDS[0])["uses"])
-        except (WorkerLost, KeyError, TypeError):
-            self.close()
-            return set()
-
     def line_text(self, line: int | None) -> str:
         lines = self.work.source.split("\n")
         return lines[line - 1].strip()[:200] if line and line <= len(lines) else ""
+
+    def lines_around(self, line: int, each_way: int) -> list[tuple[int, str]]:
+        """With their numbers as the student sees them, as far as an empty line or a cell's end."""
+        lines, offset = self.work.source.split("\n"), self.cells.start(line)
+        near = {line: lines[line - 1]}
+        for step in (-1, 1):
+            for other in range(line + step, line + step * (each_way + 1), step):
+                is_code = 0 < other <= len(lines) and other not in self.cells.marks
+                if not is_code or not lines[other - 1].strip() or '"""' in lines[other - 1]:
+                    break
+                near[other] = lines[other - 1]
+        return [(number - offset, near[number].rstrip()[:200]) for number in sorted(near)]
 
     def place(self, line: int | None) -> str:
         return self.cells.place(line) if line else ""

@@ -80,8 +80,8 @@ def read_reply(message: dict[str, Any]) -> Reply:
     need = None
     match message.get("need"):
         case [origin, line]:
-            need = Need(_text(origin), _line(line))
-    line, printed = _line(message.get("line")), _text(message.get("printed"))
+            need = Need(_text(origin), read_line(line))
+    line, printed = read_line(message.get("line")), _text(message.get("printed"))
     containers = tuple(name for name in _words(message.get("containers")) if name in CONTAINERS)
     kinds = tuple(_words(message.get("kinds"))[:20])
     return Reply(str(outcome), value, text, line, printed, need, containers, kinds)
@@ -92,9 +92,9 @@ def read_loaded(message: dict[str, Any]) -> Loaded:
         case {"lines": dict(lines), "problems": list(problems), "misspelt": dict(misspelt)}:
             pairs = [pair for pair in problems[:20] if isinstance(pair, list) and len(pair) == 2]
             return Loaded(
-                {name: line for name, line in lines.items() if _line(line)},
+                {name: line for name, line in lines.items() if read_line(line)},
                 _words(message.get("stubs")),
-                [(line, _text(text)) for line, text in pairs if _line(line)],
+                [(line, _text(text)) for line, text in pairs if read_line(line)],
                 {task: _text(name)[:100] for task, name in misspelt.items()},
                 _words(message.get("forgotten"))[:20],
                 [choice for choice in CHOICES if choice in _words(message.get("choices"))],
@@ -110,5 +110,5 @@ def _words(value: Any) -> list[str]:
     return [_text(word) for word in value] if isinstance(value, list) else []
 
 
-def _line(value: Any) -> int | None:
+def read_line(value: Any) -> int | None:
     return value if type(value) is int and 0 < value < 10**7 else None

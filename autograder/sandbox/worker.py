@@ -31,27 +31,53 @@ from autograder.sandbox.needs import NEEDS, STUDENT_FILE, student_line
 from autograder.sandbox.packages import StandardLibraryOnly
 from autograder.sandbox.plain import NotPlain, Raised, call_with, to_wire
 from autograder.sandbox.stand_ins import Inert
+from autograder.sandbox.stepping import Definition, Endless, Stepper, Watcher, memory, redefined
 from autograder.sandbox.substitutes import install_substitutes
 from autograder.sandbox.work import Work
-from autograder.source.demo_code import calls_nothing, names_used
+from autograder.source.demo_code import calls_nothing
 
 REAL_PRINT = builtins.print
-MAX_PRINTED = 2000
+MAX_PRINTED = 1000
+END_LINES = 4
+#: Formatting an array is slow enough for a forgotten print to cause a timeout. So prints are
+#: passed over after this many times MAX_PRINTED.
+MOST_DROPPED = 50
 BUNCH_SECONDS = 0.03
+#: After so many calls that do not end, a trial is given up.
+MOST_ENDLESS = 2
 
 #: Starts a countdown of CPU seconds, or with 0 stops it.
 Countdown = Callable[[float], object]
 TimeUp = Callable[[FrameType | None], None]
+Runner = Callable[[Callable[[], Any]], Any]
 Terms = dict[str, tuple[list[str], list[str]]]
 
 
 class Printed(io.RawIOBase):
-    """Keeps the start of what is printed and drops the rest."""
+    """Keeps the start and the end of what is printed."""
 
     name = "<stdout>"
 
     def __init__(self) -> None:
-        self.kept, self.room = bytearray(), 0
+        self.clear(0)
+
+    def clear(self, room: int) -> None:
+        """It keeps `room` bytes of each, and stops listening once far more has been printed."""
+        self.start, self.end, self.room, self.dropped = b"", b"", room, 0
+
+    @property
+    def is_listening(self) -> bool:
+        return self.dropped < MOST_DROPPED * self.room
+
+    def text(self) -> str:
+        """Its first and last few lines."""
+        start, end = (part.decode("utf-8", "replace") for part in (self.start, self.end))
+        lines = f"{start}\n...\n{end}" if self.dropped else start + end
+        kept = lines.rstrip("\n").split("\n")
+        if self.dropped or len(kept) > 2 * END_LINES + 1:
+            last = kept[END_LINES:][-END_LINES:] if self.is_listening else []
+            kept = [*kept[:END_LINES], *["..."] * ("..." not in kept[:END_LINES] + last), *last]
+        return "\n".join(kept) + "\n"
 
     def writable(self) -> bool:
         return True
@@ -63,8 +89,11 @@ class Printed(io.RawIOBase):
         pass
 
     def write(self, data: Any) -> int:
-        self.kept += data[: self.room]
-        self.room = max(0, self.room - len(data))
+        room = self.room - len(self.start)
+        self.start += bytes(data[:room])
+        rest = self.end + bytes(data[room:])
+        self.end = rest[len(rest) - self.room :] if len(rest) > self.room else rest
+        self.dropped += len(rest) - len(self.end)
         return len(data)
 
 
@@ -145,8 +174,42 @@ class Worker:
         self.countdown(0)
         self._send(reply | {"spent": time.process_time() - started})
 
-    def uses(self, task: str) -> None:
-        self._send({"uses": list(names_used(self.loader.file.statements, task))})
+    def remembers(self, task: str, pickled: bytes, seconds: float) -> None:
+        """Where the globals and default arguments are set that a call changes."""
+        self.countdown(seconds)
+        before = memory(vars(self.module))
+        self._outcome(task, pickled, lambda call: call())
+        changed = [
+            name for name, held in memory(vars(self.module)).items() if held != before.get(name)
+        ]
+        self.countdown(0)
+        self._send({"lines": [self.loader.line_of(name) for name in changed]})
+
+    def trials(
+        self,
+        task: str,
+        trials: list[tuple[list[Definition], list[bytes]]],
+        most_steps: int,
+        watch: bool,
+        seconds: float,
+    ) -> None:
+        """Each trial makes its calls with some definitions changed."""
+        files = {file.filename for file in self.loader.files.values()}
+        runs = []
+        for definitions, calls in trials:
+            self.countdown(seconds)
+            replies: list[dict[str, Any]] = []
+            with suppress(Exception), redefined(vars(self.module), definitions):
+                for pickled in calls:
+                    self.printed.clear(0 if definitions else MAX_PRINTED)
+                    stepper = (Watcher if watch else Stepper)(files, most_steps)
+                    reply = self._with_traces(self._outcome(task, pickled, stepper.run))
+                    replies.append(reply | stepper.seen())
+                    if sum(reply["outcome"] == "timeout" for reply in replies) == MOST_ENDLESS:
+                        break
+            runs.append(replies)
+        self.countdown(0)
+        self._send({"runs": runs})
 
     def call(self, task: str, calls: list[tuple[bytes, float]], listen: bool) -> None:
         """Replies go out in bunches, as waking the grader costs more than most calls do."""
@@ -159,28 +222,32 @@ class Worker:
         self.replies.flush()
 
     def _answer(self, task: str, pickled: bytes, seconds: float, listen: bool) -> dict[str, Any]:
+        self.printed.clear(MAX_PRINTED * listen)
+        for lent in self.lent:
+            lent.answers.clear()
+        self.countdown(seconds)
+        reply = self._outcome(task, pickled, lambda call: call())
+        self.countdown(0)
+        return self._with_traces(reply)
+
+    def _outcome(self, task: str, pickled: bytes, run: Runner) -> dict[str, Any]:
         function = vars(self.module).get(task)
         if function is None:
             return {"outcome": "missing"}
         args = pickle.loads(pickled)
-        self.printed.kept, self.printed.room = bytearray(), MAX_PRINTED * listen
         NEEDS.begin(lambda origin: does_the_work(origin, task, self.loader.work.libraries))
-        for lent in self.lent:
-            lent.answers.clear()
-        self.countdown(seconds)
-        try:
+
+        def call() -> dict[str, Any]:
             value = call_with(function, args)
-            reply = {
-                "outcome": "returned",
-                "value": to_wire(value),
-                "containers": containers(value),
-            }
+            return {"outcome": "returned", "value": to_wire(value), "containers": containers(value)}
+
+        try:
+            return run(call)
         except BaseException as error:
             reply = _failure(error)
             if isinstance(error, NameError) and (why := self.loader.why_unset(error.name or "")):
                 reply.update(line=why.line, message=f"{reply['message']}. {why.message}")
-        self.countdown(0)
-        return self._with_traces(reply)
+            return reply
 
     def _ask(self, task: str, request: str) -> bytes | None:
         self.replies.write(f"?{task} {request}\n".encode("ascii"))
@@ -198,16 +265,14 @@ class Worker:
                     path.write_text(file.source, "utf-8", "replace")
 
     def _with_traces(self, reply: dict[str, Any]) -> dict[str, Any]:
-        if self.printed.kept:
-            more = "" if self.printed.room else "\n..."
-            reply["printed"] = self.printed.kept.decode("utf-8", "replace") + more
+        if self.printed.start:
+            reply["printed"] = self.printed.text()
         if NEEDS.first:
             reply["need"] = [NEEDS.first.origin, NEEDS.first.line]
         return reply
 
     def _print(self, *values: Any, file: Any = None, **options: Any) -> None:
-        # Formatting an array is slow enough for a forgotten print to cause a timeout.
-        if self.printed.room or (file or sys.stdout) is not self.stream:
+        if self.printed.is_listening or (file or sys.stdout) is not self.stream:
             REAL_PRINT(*values, file=file, **options)
 
     def _time_up(self, frame: FrameType | None) -> NoReturn:
@@ -240,4 +305,6 @@ def _failure(error: BaseException) -> dict[str, Any]:
             reply.update(outcome="syntax_error", message=str(error), line=error.line)
         case MemoryError():
             reply.update(outcome="memory")
+        case Endless():
+            reply.update(outcome="timeout", message="", kinds=[])
     return reply

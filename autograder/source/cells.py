@@ -43,15 +43,16 @@ class Cells:
         self._starts = [0, *self.marks]
 
     def at(self, line: int) -> CellMark:
-        return self.marks.get(self._start(line), CellMark(0))
+        return self.marks.get(self.start(line), CellMark(0))
 
     def place(self, line: int) -> str:
         """A line as the student would look for it: in a notebook, counted within its cell."""
-        if start := self._start(line):
+        if start := self.start(line):
             return f"Line {line - start} of cell {self.marks[start].number}"
         return f"Line {line}"
 
-    def _start(self, line: int) -> int:
+    def start(self, line: int) -> int:
+        """Where the mark of a line's cell stands, or 0."""
         return self._starts[bisect_left(self._starts, line) - 1]
 
 

@@ -42,7 +42,7 @@ def released_bench(request: pytest.FixtureRequest) -> Iterator[Bench]:
         if program.load().choices:
             # A test of the student's own may have no recorded answer. pytest will say so.
             with suppress(Exception):
-                program = check_work(release, program, work.tasks).program
+                program = check_work(release, program, work.tasks, explain=False).program
             program.close()
         public.student.become(program)
         yield public

@@ -11,10 +11,11 @@ import click
 
 from autograder.checks.release import Release
 from autograder.errors import UserError
-from autograder.files import write_atomically
+from autograder.files import decode_text, write_atomically
 from autograder.sandbox.program import Program
 from autograder.sandbox.work import Work
-from autograder.source.work import read_work
+from autograder.source.work import parse_work, read_work
+from autograder.source.written import written_answer
 
 if TYPE_CHECKING:
     from autograder.student.self_check import SelfCheck, TaskCheck
@@ -60,7 +61,9 @@ def run(release: Release, file: Path, only: str | None, debug: bool, command: st
             _show_failure(result, file.parent / "output", command.replace("{task}", result.task))
     show_remarks(check)
     click.echo(release.versions_note if failures else "", nl=False)
-    return show_count(check.tasks)
+    passed = show_count(check.tasks)
+    _show_what_to_hand_in(release, file, work)
+    return passed
 
 
 def check_and_list(release: Release, work: Work, only: list[str]) -> SelfCheck:
@@ -91,31 +94,35 @@ def _show_state(result: TaskCheck, width: int) -> None:
     if result.state != "not started":
         detail = f"{sum(passed for _, passed in result.tests)} of {len(result.tests)} tests"
     if result.caused_by:
-        detail += f"; it calls {result.caused_by}, so mend that first"
+        detail += f"; it depends on {result.caused_by}, so mend that first"
     state = click.style(f"{result.state:<11}", fg=COLOURS[result.state])
     click.echo(f"  {result.task:<{width}}  {state}  {detail}".rstrip())
 
 
 def show_story(result: TaskCheck) -> None:
-    from autograder.diagnosis.story import as_text, mistake_text
+    for place in range(len(result.slips)):
+        show_slip(result, place, numbered=False)
 
-    assert result.example
-    title = next(title for title, passed in result.tests if not passed)
-    click.secho(f"\n{result.task}: {title}\n", fg="red", bold=True)
-    if result.mistake:
-        click.echo(mistake_text(result.mistake) + "\n")
-    click.echo(as_text(result.example) + "\n")
+
+def show_slip(result: TaskCheck, place: int, numbered: bool) -> None:
+    from autograder.diagnosis.story import slip_text
+
+    slip, title = result.slips[place], next(title for title, passed in result.tests if not passed)
+    click.secho(f"\n{result.task}: {'Another slip' if place else title}\n", fg="red", bold=True)
+    click.echo(slip_text(slip, result.mistakes.get(slip.mistake or ""), numbered) + "\n")
 
 
 def _show_failure(result: TaskCheck, output: Path, command: str) -> None:
-    show_story(result)
-    if result.example and result.example.pictures:
-        from autograder.clustering.diagrams import side_by_side
+    for place, slip in enumerate(result.slips):
+        show_slip(result, place, numbered=True)
+        if slip.example and slip.example.pictures:
+            from autograder.clustering.diagrams import side_by_side
 
-        picture = output / f"{result.task}.svg"
-        write_atomically(picture, side_by_side(*result.example.pictures))
-        click.echo(f"Picture (open it in a browser): {picture}")
-    click.echo(f"To step through this call in a debugger: {command} --debug")
+            picture = output / f"{result.task}{f'-{place + 1}' * bool(place)}.svg"
+            write_atomically(picture, side_by_side(*slip.example.pictures))
+            click.echo(f"Picture (open it in a browser): {picture}")
+    which = "the first" if result.slips[1:] else "this"
+    click.echo(f"To step through {which} call in a debugger: {command} --debug")
 
 
 def show_remarks(check: SelfCheck) -> None:
@@ -123,5 +130,13 @@ def show_remarks(check: SelfCheck) -> None:
 
     if remarks := check.remarks:
         click.echo("\nAlso in your file:\n" + indent(harmless("\n".join(remarks)), "  "))
-    if helpers := [name for name, text in check.program.work.helpers.items() if text]:
-        click.echo(f"\nYour file imports your own {', '.join(helpers)}. Hand that in with it.")
+
+
+def _show_what_to_hand_in(release: Release, file: Path, work: Work) -> None:
+    helpers = [f"{name.replace('.', '/')}.py" for name, text in work.helpers.items() if text]
+    own = f", with your own {', '.join(helpers)}" if helpers else ""
+    click.echo(f"Hand in {file.name}{own}.")
+    if release.lab.get("has_written_part"):
+        words = len(written_answer(parse_work(decode_text(file.read_bytes()), file.name)).split())
+        state = f"has {words} word{'s' * (words != 1)}" if words else "is still empty"
+        click.secho(f"Your written answer {state}.", fg=None if words else "yellow")

@@ -1,4 +1,4 @@
-"""Questions on a student's own work: lines of it, what it returns, and its known mistakes."""
+"""Questions on a student's own work: lines of it, what it returns, and its slips."""
 
 import re
 from collections.abc import Container
@@ -8,8 +8,9 @@ from autograder.checks.call import Call
 from autograder.checks.outcomes import OUTCOMES
 from autograder.checks.student import Student
 from autograder.course.course import Lab
-from autograder.diagnosis.example import Example, NamedMistake
+from autograder.diagnosis.example import Example, NamedMistake, Slip
 from autograder.diagnosis.story import tell
+from autograder.diagnosis.wording import AFTER_OTHERS
 from autograder.grading.answer_key import AnswerKey
 from autograder.grading.examples import first_examples
 from autograder.grading.lab_sandbox import work_for
@@ -111,33 +112,42 @@ def run_item(key: AnswerKey, launcher: Launcher, result: Result, call: Call, pic
 
 
 def mistake_items(lab: Lab, result: Result) -> list[Item]:
-    """Every mistake is asked about. Beyond two, the later ones share a question, to save room."""
-    mistakes = [mistake for mistake in result.mistakes if mistake.task in lab.marks]
-    if len(mistakes) <= 2:
-        return [_mistake_item(result, mistake) for mistake in mistakes]
-    first, *rest = mistakes
-    tasks = ", ".join(dict.fromkeys(f"`{mistake.task}`" for mistake in rest))
+    """Every slip that is understood is asked about. Beyond two, the later ones share a question."""
+    mistakes = {mistake.id: mistake for mistake in result.mistakes}
+    slips = [s for s in result.all_slips if s.task in lab.marks and (s.mistake or s.line)]
+    items = [_slip_item(slip, mistakes.get(slip.mistake or "")) for slip in slips]
+    if len(items) <= 2:
+        return items
+    tasks = ", ".join(dict.fromkeys(f"`{slip.task}`" for slip in slips[1:]))
     shown = Shown(f"You also lost marks in {tasks}. For each: what is wrong, and what is the fix?")
-    key = Key("", points=[f"`{mistake.task}`: {mistake.name}" for mistake in rest])
-    return [_mistake_item(result, first), Item("", "More mistakes", "own mistake", shown, key)]
+    points = [f"`{s.task}`: {_title(s, mistakes.get(s.mistake or ''))}" for s in slips[1:]]
+    return [items[0], Item("", "More mistakes", "own mistake", shown, Key("", points=points))]
 
 
-def _mistake_item(result: Result, mistake: NamedMistake) -> Item:
-    shown = Shown(f"Your `{mistake.task}` lost marks. What is wrong, and how do you mend it?")
-    facts = [("Mistake:", mistake.name)]
-    task = result.tasks.get(mistake.task)
-    if task and task.example and task.mistake == mistake.id:
-        ask = f"Your `{mistake.task}` goes wrong on this call. Why, and how do you mend it?"
-        shown = Shown(ask, given=_call_text(task.example))
-        facts += _values(task.example, with_valid=True)
+def _title(slip: Slip, mistake: NamedMistake | None) -> str:
+    return mistake.name if mistake else slip.name or f"A slip at {slip.place.lower()}"
+
+
+def _slip_item(slip: Slip, mistake: NamedMistake | None) -> Item:
+    shown = Shown(f"Your `{slip.task}` lost marks. What is wrong, and how do you mend it?")
+    facts = [("Mistake:", _title(slip, mistake))]
+    # The student is asked about their code as it is, so the example has to show in that.
+    if slip.example and not slip.example.reason.startswith(AFTER_OTHERS):
+        ask = f"Your `{slip.task}` goes wrong on this call. Why, and how do you mend it?"
+        shown = Shown(ask, given=_call_text(slip.example))
+        facts += _values(slip.example, with_valid=True)
+    if slip.edit:
+        mend = re.sub(r"(?m)^([-+]) +", r"\1 ", slip.edit)
+        facts.append((f"{slip.place} is mended by", clipped(mend, MOST_VALUE_CHARACTERS)))
     points = ["Names the cause", "Gives the fix"]
-    key = Key(mistake.explanation, facts, points, follow_up=mistake.hint)
-    return Item(mistake.id, mistake.task, "own mistake", shown, key)
+    answer, follow_up = (mistake.explanation, mistake.hint) if mistake else (slip.hint, "")
+    key = Key(answer, facts, points, follow_up=follow_up)
+    return Item(slip.mistake or f"slip/{slip.task}", slip.task, "own mistake", shown, key)
 
 
 def _values(example: Example, with_valid: bool) -> list[tuple[str, str]]:
     values = [
-        ("Their code gives", example.got),
+        ("Their code gives", example.got) if example.got else ("Their code stops:", _why(example)),
         ("A valid answer is", with_valid and example.valid),
     ]
     return [(label, _value_text(text)) for label, text in values if text]

@@ -9,7 +9,9 @@ from tests.term.term import work
 
 @pytest.fixture
 def no_experiment(monkeypatch):
-    monkeypatch.setattr(figures, "_experiment", lambda lab: [figures.Finding("Grid", "0.15 3", [])])
+    monkeypatch.setattr(
+        figures, "_experiment", lambda lab: [figures.ExperimentPart("Grid", "0.15 3", [])]
+    )
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from scipy.cluster.hierarchy import linkage
 
 from autograder.clustering.diagrams import dendrogram, scatter, side_by_side
 from autograder.clustering.diagrams.canvas import RED
+from autograder.clustering.diagrams.trees import TreeFrame
+from autograder.clustering.layout import lay_out
 
 SVG = "{http://www.w3.org/2000/svg}"
 X = np.array([[0, 0], [1, 0], [1, 1], [5, 3], [6, 3], [6, 3], [3, 5.0]])
@@ -126,6 +128,18 @@ def test_the_wrong_merge_is_dashed_and_named():
     svg = dendrogram(Z, title="t", wrong_step=3)
     assert outlines(svg, stroke=RED, **{"stroke-dasharray": "6 3"}).count("H") == 1
     assert "first wrong merge (step 3)" in words(svg)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_tree_is_flat_and_a_cut_keeps_its_side_of_every_merge(seed):
+    rng = np.random.default_rng(seed)
+    Z = linkage(rng.integers(0, 3, (rng.integers(2, 9), 1)), "single")
+    cut = rng.choice([0, 0.5, 1])
+    frame = TreeFrame(lay_out(Z.tolist(), len(Z) + 1), cut, top=0)
+    for node, (left, right, height, _) in enumerate(Z, start=len(Z) + 1):
+        y = frame.tops[node][1]
+        assert -1e-9 <= y <= min(frame.tops[left][1], frame.tops[right][1]) - 10
+        assert (y >= frame.y(cut)) == (height <= cut)
 
 
 def test_heights_can_be_kept_back():

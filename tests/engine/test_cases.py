@@ -1,6 +1,9 @@
 """Submissions whose marks were decided outside this project."""
 
+import html
 import json
+import re
+import shutil
 
 import pytest
 
@@ -28,6 +31,30 @@ LEAST_AND_MOST = {
     "comparing": {"stops-below-one-thousandth": (4, 5.9)},
 }
 
+NOT_OWN, STRICT = "its own neighbour", "exactly eps"
+#: What the feedback page and the self-check both say, in this order.
+TOLD = {
+    "dbscan": {
+        "two-slips-on-one-line": [NOT_OWN, STRICT],
+        "two-slips-private-helper": [NOT_OWN, STRICT],
+        "prints-instead-of-returning": ["printed, but not returned", "Line 19"],
+        "raise-left-above-the-work": ["is left above your work", "Line 13"],
+        "distance-gives-nan": ["Line 9"],
+        "int-of-an-array": ["Line 43"],
+        "helper-not-handed-in": ["utils.py was not handed in"],
+        "networkx-holds-the-edges": ["is not available in this lab"],
+    },
+    "agglomeration": {
+        "unfinished-linkages": ["A part is not written yet", "Line 24"],
+        "finite-infinity": ["Line 24"],
+        "global-set-under-main-guard": ["only when the file runs as a script"],
+        "list-kept-between-calls": ["remembered between calls"],
+        "heights-in-an-int-array": ["whole numbers", "Line 36"],
+    },
+    "tree_cutting": {"float-as-index": ["A float is used", "Line 8"]},
+    "divisive": {"list-changed-while-looped-over": ["Line 11"]},
+}
+
 
 def graded(folder, out, confinement):
     options = ["--unconfined"] * (confinement == "none")
@@ -51,3 +78,14 @@ def test_slips_get_a_markers_marks(cases, lab, tmp_path, confinement):
     if lab == "dbscan":
         report = (tmp_path / "report.html").read_text(encoding="utf-8")
         assert "utils.py was not handed in" in report and "is not available" in report
+
+
+@pytest.mark.parametrize("lab", TOLD)
+def test_slips_read_alike_in_feedback_and_in_the_self_check(cases, lab, tmp_path, confinement):
+    graded(cases / "slips" / lab, tmp_path, confinement)
+    for name, phrases in TOLD[lab].items():
+        page = html.unescape((tmp_path / "feedback" / f"{name}.html").read_text(encoding="utf-8"))
+        own = shutil.copy(cases / "slips" / lab / f"{name}.py", tmp_path)
+        said = " ".join(clusterlab("check", lab, own).stdout.split())
+        for text in (page, said):
+            assert re.search(".*".join(phrases), text, re.DOTALL), name

@@ -1,5 +1,6 @@
 """The student's side, run from a release in which the installed package cannot be seen."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -44,7 +45,7 @@ def test_a_failure_tells_its_story_and_names_the_mistake(release):
     assert run.returncode == 1
     for part in ("Border points go on", "print(dbscan(", "What came back", "A valid answer"):
         assert part in run.stdout
-    assert "def dbscan(" in run.stdout and "python check.py dbscan --debug" in run.stdout
+    assert "python check.py dbscan --debug" in run.stdout
     assert (release / "output/dbscan.svg").read_text(encoding="utf-8").count("<svg") > 1
 
 
@@ -55,7 +56,7 @@ def test_one_task_can_be_checked(release):
 
 def test_a_faulty_helper_is_explained_once(release):
     run = check(release, MASTER.replace("<= eps", "< eps"))
-    assert run.stdout.count("The call:") == 1 and "it calls neighbours" in run.stdout
+    assert run.stdout.count("The call:") == 1 and "it depends on neighbours" in run.stdout
 
 
 @pytest.mark.parametrize("spawn", ["", "1"])
@@ -91,3 +92,25 @@ def test_releasing_again_never_overwrites_work(release):
     (release / "dbscan.py").write_text(WRONG, encoding="utf-8")
     assert "someone's work" in clusterlab("release", "dbscan", "--out", release).stderr
     assert (release / "dbscan.py").read_text(encoding="utf-8") == WRONG
+
+
+def test_the_line_is_shown_but_not_the_edit(release):
+    said = check(release, MASTER.replace("cluster += 1", "cluster -= 1")).stdout
+    assert re.search(r"> +\d+ \| +cluster -= 1", said) and "cluster += 1" not in said
+
+
+def test_it_ends_with_what_to_hand_in(release):
+    assert check(release, MASTER).stdout.endswith(
+        "Hand in dbscan.py.\nYour written answer is still empty.\n"
+    )
+    (release / "tools.py").write_text("ONE = 1\n", encoding="utf-8")
+    source = f'import tools\n{MASTER}WRITTEN_ANSWER = """Two crowds."""\n'
+    assert check(release, source).stdout.endswith(
+        "Hand in dbscan.py, with your own tools.py.\nYour written answer has 2 words.\n"
+    )
+
+
+def test_only_the_first_and_last_printed_lines_are_shown(release):
+    source = starting("k_distances", "for i in range(100):\n    print('line', i)\nreturn []")
+    printed = re.findall(r"(?m)^ +line (\d+)$", check(release, source).stdout)
+    assert printed == ["0", "1", "2", "3", "96", "97", "98", "99"]

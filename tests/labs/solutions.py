@@ -16,9 +16,16 @@ def remade(lab):
     entries = tomllib.loads((HERE / lab / "remade.toml").read_text(encoding="utf-8"))["remade"]
     sources = correct(lab)
     for entry in entries:
-        source = sources[entry["solution"]]
-        edits = [[entry[k]] if isinstance(entry[k], str) else entry[k] for k in ("old", "new")]
-        for old, new in zip(*edits, strict=True):
-            assert source.count(old) == 1, f"{entry['mistake']}: {old!r} must stand once"
-            source = source.replace(old, new)
+        source = made(sources[entry["solution"]], entry)
+        assert source, f"{entry['mistake']}: {entry['old']!r} must stand once"
         yield entry["mistake"], source
+
+
+def made(source, entry):
+    """None if the entry does not fit."""
+    edits = [[entry[k]] if isinstance(entry[k], str) else entry[k] for k in ("old", "new")]
+    for old, new in zip(*edits, strict=True):
+        if source.count(old) != 1:
+            return None
+        source = source.replace(old, new)
+    return source

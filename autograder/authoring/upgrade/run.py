@@ -13,7 +13,7 @@ from autograder.authoring.upgrade.kit import BASE, STATE, Kit, base_of, version_
 from autograder.authoring.upgrade.layout import Changes, Files, part_of, read_course, sources
 from autograder.authoring.upgrade.proposal import propose
 from autograder.authoring.upgrade.selection import Verdicts
-from autograder.authoring.upgrade.trial import Trials
+from autograder.authoring.upgrade.trial import LabTrials
 from autograder.course.course import SETTINGS, Course
 from autograder.errors import UserError
 from autograder.files import decode_text, zipped
@@ -54,7 +54,7 @@ def _upgrade(course: Course, new: Kit, tell: Tell, dry_run: bool, keep: set[str]
         raise UserError(f"--keep: there is no lab or shared file called {min(unknown)!r}.")
     proposal.changes = {p: data for p, data in proposal.changes.items() if part_of(p) not in keep}
 
-    selection, result = Verdicts(ours, proposal, Trials(settings)), ours
+    selection, result = Verdicts(ours, proposal, LabTrials(settings)), ours
     if proposal.changes or version_of(course) != new.version:
         tell(f"Trying the labs of clusterlab {new.version} in a copy of {course}.")
         result = selection.settle()

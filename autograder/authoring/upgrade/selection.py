@@ -12,7 +12,7 @@ from autograder.authoring.upgrade.layout import (
 )
 from autograder.authoring.upgrade.merge import has_conflict
 from autograder.authoring.upgrade.proposal import Proposal
-from autograder.authoring.upgrade.trial import Trial, Trials, unreadable
+from autograder.authoring.upgrade.trial import LabTrials, Trial, unreadable
 from autograder.grading.probes import PROBES_FILE
 
 
@@ -20,7 +20,7 @@ from autograder.grading.probes import PROBES_FILE
 class Verdicts:
     ours: Files
     proposal: Proposal
-    trials: Trials
+    trials: LabTrials
     #: For each part that is held back, what a person has to mend.
     problems: dict[str, list[str]] = field(default_factory=dict)
     #: For each part that is held back only for another's sake, that other.

@@ -38,7 +38,7 @@ class Trial:
     built: Files = field(default_factory=dict)
 
 
-class Trials:
+class LabTrials:
     """Tries each version of a lab once."""
 
     def __init__(self, settings: bytes) -> None:

@@ -31,7 +31,9 @@ CUT = Pen("#008a62", 1.5, "2 3")
 LEFT, RIGHT, HEIGHT = 42, WIDTH - 8, 170
 #: With more leaves than this, there is no room to write on the merges.
 MOST_ANNOTATED = 10
-MOST_NUMBERED = 64
+MOST_STACKED, MOST_NUMBERED = 16, 64
+#: A merge that is no higher than what it joins is drawn this much above it, or the tree is flat.
+RISE, MOST_RISE = 16, 96
 
 
 def dendrogram(
@@ -93,6 +95,8 @@ def dendrogram(
         canvas.explain_line(f"cut at {cut:.4g}", CUT)
     if drawn and leaves <= MOST_ANNOTATED:
         canvas.legend.append(("on each merge: #node" + " and height" * show_heights, None))
+    if frame.bands:
+        canvas.legend.append(("equal heights are drawn a little apart", None))
     if lost := [str(step) for step in range(len(rows)) if step not in drawn and step != wrong_step]:
         steps = ", ".join(lost if len(lost) <= 5 else [*lost[:4], "…"])
         canvas.legend.append((f"cannot be drawn: step{'s' * (len(lost) > 1)} {steps}", None))
@@ -110,9 +114,13 @@ class TreeFrame:
         self.top, self.bottom = top, top + HEIGHT
         n = len(layout.order)
         self.pitch = (RIGHT - LEFT) / max(n, 1)
-        self.tops = {row: (self.x(place), self.y(0)) for place, row in enumerate(layout.order)}
+        #: For each level with ties, how many merges stand one on another there.
+        self.bands: dict[float, int] = {}
+        floors = self._stack_ties(layout) if n <= MOST_STACKED else {}
+        self.rise = min(RISE, MOST_RISE / max(sum(self.bands.values()), 1))
+        self.tops = {row: (self.x(place), self.y(0, 0)) for place, row in enumerate(layout.order)}
         for merge in layout.merges:
-            y = self.y(merge.height)
+            y = self.y(merge.height, floors.get(n + merge.step, 0))
             if math.isnan(y):
                 y = max(min(self.tops[merge.left][1], self.tops[merge.right][1]) - 14, top)
             self.tops[n + merge.step] = self.x(merge.x), y
@@ -121,9 +129,28 @@ class TreeFrame:
     def x(self, place: float) -> float:
         return LEFT + (place + 0.5) * self.pitch
 
-    def y(self, height: float) -> float:
-        share = (min(max(height, self.low), self.high) - self.low) / (self.high - self.low)
-        return self.bottom - share * HEIGHT
+    def y(self, height: float, floor: int | None = None) -> float:
+        """Unless a `floor` is given, it lies above all the merges at that height, as a cut does."""
+        level = self._level(height)
+        floor = self.bands.get(level, 0) if floor is None else floor
+        rises = floor + sum(floors for lower, floors in self.bands.items() if lower < level)
+        room = HEIGHT - self.rise * sum(self.bands.values())
+        return self.bottom - level * room - rises * self.rise
+
+    def _level(self, height: float) -> float:
+        return round((min(max(height, self.low), self.high) - self.low) / (self.high - self.low), 9)
+
+    def _stack_ties(self, layout: Layout) -> dict[int, int]:
+        """For each node, how many nodes of its own height it stands on."""
+        levels, floors = dict.fromkeys(layout.order, self._level(0)), dict.fromkeys(layout.order, 0)
+        for merge in layout.merges:
+            node = len(layout.order) + merge.step
+            level = levels[node] = self._level(merge.height)
+            tied = [floors[part] for part in (merge.left, merge.right) if levels[part] == level]
+            floors[node] = max(tied, default=-1) + 1
+            if tied:
+                self.bands[level] = max(self.bands.get(level, 0), floors[node])
+        return floors
 
     def bracket(self, merge: Merge) -> str:
         (left_x, left_y), (right_x, right_y) = self.tops[merge.left], self.tops[merge.right]
@@ -133,8 +160,9 @@ class TreeFrame:
     def draw_axis(self, canvas: Canvas) -> None:
         canvas.line(LEFT - 2, self.top, LEFT - 2, self.bottom, AXIS)
         for height in multiples(self.low, self.high, round_step(self.high - self.low, 8)):
-            canvas.line(LEFT - 5, self.y(height), LEFT - 2, self.y(height), AXIS)
-            canvas.text(f"{height:.4g}", LEFT - 7, self.y(height) + 3, Y_NUMBER)
+            y = self.y(height, 0)
+            canvas.line(LEFT - 5, y, LEFT - 2, y, AXIS)
+            canvas.text(f"{height:.4g}", LEFT - 7, y + 3, Y_NUMBER)
 
 
 def _draw_leaves(

@@ -3,7 +3,7 @@
 from textwrap import fill
 
 from autograder.checks.outcomes import OUTCOMES
-from autograder.diagnosis.story import as_text, harmless, mistake_text
+from autograder.diagnosis.story import harmless, slip_text
 from autograder.records.result import Flag, Result
 from autograder.reports.wording import STATUSES
 
@@ -29,12 +29,14 @@ def general_text(result: Result) -> str:
 def task_text(result: Result, name: str) -> str:
     task = result.tasks[name]
     parts = [fill(task.how, WIDTH), *(_flag_text(f) for f in result.flags if f.task == name)]
-    parts += [mistake_text(each) for each in result.mistakes if each.id == task.mistake]
-    if not (task.mistake or task.caused_by or task.outcome == "passed"):
+    slips, mistakes = result.slips_in(name), {mistake.id: mistake for mistake in result.mistakes}
+    if (cause := result.cause_of(name)) and not task.caused_by:
+        parts.append(f"It goes wrong through what is shown under `{cause}`.")
+    elif task.outcome == "missing" and task.example:
+        parts.append(fill(task.example.reason, WIDTH))
+    elif not (cause or task.outcome == "passed" or any(s.mistake or s.name for s in slips)):
         parts.append(fill(OUTCOMES[task.outcome].meaning, WIDTH))
-    if task.example and task.outcome != "not_started":
-        parts.append(as_text(task.example))
-    parts += [mistake_text(m) for m in result.mistakes if m.task == name and m.id != task.mistake]
+    parts += filter(None, (slip_text(slip, mistakes.get(slip.mistake or "")) for slip in slips))
     checks = [
         f"  {check.score:g} / {check.max_score:g}  {check.title}: {OUTCOMES[check.outcome].label}"
         for check in task.checks
@@ -43,8 +45,7 @@ def task_text(result: Result, name: str) -> str:
 
 
 def task_pictures(result: Result, name: str) -> list[str]:
-    example = result.tasks[name].example
-    return example.pictures if example else []
+    return [svg for slip in result.slips_in(name) if slip.example for svg in slip.example.pictures]
 
 
 def _flag_text(flag: Flag) -> str:
