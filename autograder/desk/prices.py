@@ -1,5 +1,6 @@
-"""Changing a mistake's price in mistakes.toml. The preview is a dry run on a copy of the course."""
+"""Pricing a mistake in mistakes.toml. The preview is a dry run on a copy of the course."""
 
+import json
 import re
 import shutil
 import tomllib
@@ -11,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 from autograder.course.course import Lab
+from autograder.course.mistakes import Mistake
 from autograder.desk.folder import OpenFolder
 from autograder.errors import UserError
 from autograder.files import encoding_of, write_atomically
@@ -29,6 +31,8 @@ class PriceChange:
     never_lower: bool
     #: All that the preview depended on.
     basis: str
+    #: The whole entry, if the catalogue does not have it yet.
+    new: Mistake | None = None
 
     @property
     def title(self) -> str:
@@ -59,20 +63,33 @@ def copy_with_price(lab: Lab, change: PriceChange, target: Path) -> None:
 
 def set_price(secret_dir: Path, change: PriceChange) -> None:
     path = (secret_dir / CATALOGUE).resolve()
-    encoding = encoding_of(data := path.read_bytes())
-    text = with_price(data.decode(encoding), change.mistake, change.price)
-    write_atomically(path, text.encode(encoding))
+    data = path.read_bytes() if path.exists() else b""
+    text = data.decode(encoding := encoding_of(data))
+    text = (
+        with_entry(text, change.new)
+        if change.new
+        else with_price(text, change.mistake, change.price)
+    )
+    try:
+        write_atomically(path, text.encode(encoding))
+    except UnicodeError:
+        write_atomically(path, text)  # In UTF-8, which has every letter.
+
+
+def with_entry(text: str, new: Mistake) -> str:
+    """At the end, so that all before it stays as it is."""
+    names = ("id", "task", "name", "explanation", "hint", "price", "behaviour")
+    lines = [f"{name} = {json.dumps(getattr(new, name), ensure_ascii=False)}" for name in names]
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    gap = line_end * (0 if not text else 1 if text.endswith("\n") else 2)
+    if _read(edited := text + gap + line_end.join(["[[mistake]]", *lines, ""])):
+        return edited
+    raise UserError(f"{new.id} could not be added to {CATALOGUE}. The class report has its entry.")
 
 
 def with_price(text: str, mistake: str, price: float | None) -> str:
     """One line changes, so comments and layout stay. Each try is checked by reading it back."""
-
-    def read(toml: str) -> dict[str, list[dict[str, object]]] | None:
-        with suppress(tomllib.TOMLDecodeError):
-            return tomllib.loads(toml.lstrip("\N{BYTE ORDER MARK}"))
-        return None
-
-    wanted = read(text) or {}
+    wanted = _read(text) or {}
     for entry in (each for each in wanted.get("mistake", ()) if each.get("id") == mistake):
         entry.pop("price", None)
         entry |= {} if price is None else {"price": price}
@@ -88,6 +105,12 @@ def with_price(text: str, mistake: str, price: float | None) -> str:
     ):
         line_end = "\r\n" if name[0].endswith("\r\n") else "\n"
         tries.append(text[: name.end()] + setting + line_end + text[name.end() :])
-    if edited := next((each for each in tries if read(each) == wanted), None):
+    if edited := next((each for each in tries if _read(each) == wanted), None):
         return edited
     raise UserError(f"The price of {mistake} could not be placed in {CATALOGUE}. Type it in there.")
+
+
+def _read(toml: str) -> dict[str, list[dict[str, object]]] | None:
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(toml.lstrip("\N{BYTE ORDER MARK}"))
+    return None

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.desk.prices import with_price
+from autograder.course.mistakes import Catalogue, Mistake
+from autograder.course.settings import read_toml
+from autograder.desk.prices import PriceChange, set_price, with_price
 from autograder.diagnosis.example import Slip
 from autograder.errors import UserError
 from autograder.grading.amendments import Means
@@ -48,6 +50,8 @@ def own(tmp_path, confinement):
         "in/ada.py": MASTER,
         "in/bo.py": MASTER.replace("> 0", "> 1"),
         "in/cy.py": "",
+        "in/di.py": MASTER.replace("> 0", "== 1"),
+        "in/ed.py": MASTER.replace("len(word) > 0", "1 == len(word)"),
     }
     for name, text in files.items():
         append(tmp_path / name, text)
@@ -115,6 +119,32 @@ def test_a_price_is_previewed_and_the_regrade_gives_just_that(own, tmp_path):
     assert "price of short set to 0.25, by Ann" in run("history", own.root)
 
 
+def test_slips_that_behave_alike_are_named_and_priced_for_the_class(own, tmp_path):
+    catalogue, page = tmp_path / "course/solutions/01_tally/mistakes.toml", own.open("/prices/")
+    assert "Made by 2" in page.words and "Name and price it" in own.open("/code/{di}").words
+    assert "needs a name" in page.send("new=1", 400, name=" ", price=1).words
+    preview = own.errand_done(page.send("new=1", name="Short", price=0.5, hint='Try "bc".'))
+    moves = re.findall(r"<li>(\w+): code [\d.]+ to ([\d.]+)", preview.response.text)
+    assert moves == [("di", "9.5"), ("ed", "9.5")] and catalogue.read_text() == MISTAKES
+    own.errand_done(preview.send("preview"))
+    assert [own.entry(key).automatic for key in ("di", "ed")] == [9.5, 9.5]
+    assert catalogue.read_text().startswith(MISTAKES + '\n[[mistake]]\nid = "short-2"')
+    assert 'Try "bc".' in own.open("/code/{ed}/feedback").words
+    assert "Nobody has that slip" in page.send("new=1", 400, name="Again", price=1).words
+    assert "has no default" in own.open("/prices/").send("preview", 400, price="").words
+
+
+@pytest.mark.parametrize(
+    "before", [None, b"", b"# \xe9t\xe9\r\n[no_work]\r\ntally = []", MISTAKES.encode("utf-16")]
+)
+def test_a_new_mistake_is_added_to_any_catalogue(tmp_path, before):
+    new = Mistake("x", "tally", 'A "\\" 好 😀', "One.\nTwo.", "", behaviour=["tally:1"], price=0.5)
+    if before is not None:
+        (tmp_path / "mistakes.toml").write_bytes(before)
+    set_price(tmp_path, PriceChange("x", 0.5, False, "", new))
+    assert read_toml(tmp_path / "mistakes.toml", Catalogue).mistake[-1] == new
+
+
 def test_the_built_in_courses_prices_stay(office):
     address = office.address("/prices/preview")
     assert "clusterlab init" in office.post(address, {"mistake": "x", "price": 1}, 400).words
@@ -136,7 +166,7 @@ def test_a_missing_file_can_be_added_unless_that_would_regrade_everyone(own, tmp
         return {"file": (io.BytesIO(MASTER.encode()), "from the email.py")}
 
     own.errand_done(own.open("/decisions/").send("/file", **add()))
-    assert own.entry("cy").automatic == 10 and len(own.desk.folder.entries) == 3
+    assert own.entry("cy").automatic == 10 and len(own.desk.folder.entries) == 5
     assert "Nothing waits" in own.open("/decisions/").words
     append(tmp_path / "course/solutions/01_tally/tasks.py")
     assert "regrade everyone" in own.post(own.address("/decisions/{cy}/file"), add(), 400).words

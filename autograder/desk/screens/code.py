@@ -1,6 +1,5 @@
 """A student's file with its slips, and an override."""
 
-from dataclasses import replace
 
 from flask import Blueprint
 from werkzeug.wrappers import Response
@@ -9,7 +8,6 @@ from autograder.checks.outcomes import OUTCOMES
 from autograder.desk.forms import typed_mark, typed_text
 from autograder.desk.screens import shared
 from autograder.desk.screens.shared import cell_view, desk, entry_at, go, link
-from autograder.diagnosis.example import Slip
 from autograder.errors import UserError
 from autograder.records.entering import rows_after
 from autograder.records.marks_sheet import TEXTS, lacks_its_reason
@@ -23,19 +21,16 @@ MOST_LINES = 3000
 
 @routes.get("/")
 def everyone() -> str:
-    return shared.listing_page("code")
+    return shared.listing_page("code", slip_names=_slip_names)
 
 
 @routes.get("/<handle>")
 def student(handle: str) -> str:
     entry, share = entry_at(handle), shared.own_share()
     at = next((at for at, each in enumerate(share) if each is entry), None)
-    slips = entry.result.slips or _from_tasks(entry.result)
     return shared.page(
         "code",
         entry=entry,
-        slips=slips,
-        slip_lines={slip.line for slip in entry.result.slips},
         mistakes={mistake.id: mistake for mistake in entry.result.mistakes},
         outcomes=OUTCOMES,
         cells={column: cell_view(entry, column) for column in COLUMNS},
@@ -71,17 +66,7 @@ def feedback(handle: str) -> str:
     return feedback_page(desk().folder.book.scheme, entry_at(handle))
 
 
-def _from_tasks(result: Result) -> list[Slip]:
-    """For a result that has no slips: each task whose fault is its own, and each named mistake."""
-    costs = {mistake.id: mistake.cost for mistake in result.mistakes}
-    slips = []
-    for name, task in result.tasks.items():
-        if task.outcome != "passed" and not task.caused_by:
-            cost = costs.pop(task.mistake or "", None)
-            slip = Slip(name, mistake=task.mistake, name=OUTCOMES[task.outcome].label)
-            slip.cost = task.max_score - task.score if cost is None else cost
-            if (example := task.example) and task.outcome != "not_started":
-                slip = replace(slip, example=example, line=example.line, place=example.place)
-            slips.append(slip)
-    others = (mistake for mistake in result.mistakes if mistake.id in costs)
-    return slips + [Slip(each.task, mistake=each.id, cost=each.cost or 0) for each in others]
+def _slip_names(result: Result) -> list[str]:
+    names = {mistake.id: mistake.name for mistake in result.mistakes}
+    found = (names.get(s.mistake or "") or s.name or f"In `{s.task}`" for s in result.all_slips)
+    return list(dict.fromkeys(found))
