@@ -72,5 +72,5 @@ def read_toml(path: Path, kind: type[Settings]) -> Settings:
         return msgspec.convert(tomllib.loads(text_of(path)), kind)
     except FileNotFoundError:
         raise UserError(f"{path} is missing.") from None
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise UserError(f"{path}: {error}") from None

@@ -21,9 +21,7 @@ def read_roster(path: Path) -> list[Person]:
             "student, name, username, email, student id."
         )
     people = [person for _, person in people_in(sheet)]
-    if not people:
-        raise UserError(f"{path.name} lists no students.")
-    return _without_repeats(people)
+    return _each_once(people, path)
 
 
 def read_groups(path: Path) -> list[Person]:
@@ -57,7 +55,7 @@ def read_groups(path: Path) -> list[Person]:
                 f"{path.name} has {person} in two groups: {groups[_identity(person)] or 'none'} "
                 f"and {person.group or 'none'}. Keep only this lab's groups."
             )
-    return _without_repeats(people)
+    return _each_once(people, path)
 
 
 def _labels(cell: str, is_list: bool) -> list[str]:
@@ -70,8 +68,10 @@ def _identity(person: Person) -> object:
     return person.name, *person.ids.items()
 
 
-def _without_repeats(people: list[Person]) -> list[Person]:
+def _each_once(people: list[Person], path: Path) -> list[Person]:
     """Someone in two sections is listed twice. Namesakes without ids are not known to be one."""
+    if not people:
+        raise UserError(f"{path.name} lists no students.")
     unique: dict[object, Person] = {}
     for number, person in enumerate(people):
         first = unique.setdefault(_identity(person) if person.ids else number, person)

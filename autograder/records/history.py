@@ -150,10 +150,16 @@ class History:
         self.overwrites: dict[str, list[Overwrite]] = {}
         self.worths: dict[str, float] = {}
         with suppress(FileNotFoundError):
-            for line in self._path.read_bytes().splitlines():
-                # A line that a kill cut short is a step that was never taken.
-                with suppress(msgspec.DecodeError, UnicodeError):
+            for number, line in enumerate(self._path.read_bytes().splitlines(), start=1):
+                try:
                     self._apply(msgspec.json.decode(line, type=Step))
+                except msgspec.ValidationError as error:
+                    raise UserError(
+                        f"{self._path}, line {number} is damaged ({error}). Put back a copy, or "
+                        "delete that line and check the marks that it changed."
+                    ) from None
+                except (msgspec.DecodeError, UnicodeError):
+                    pass  # A line that a kill cut short is a step that was never taken.
 
     def add(self, command: str, changes: list[Change], **facts: Any) -> list[Move]:
         """`facts` are the other fields of a step. It is on the disk when this returns."""

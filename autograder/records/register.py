@@ -99,6 +99,18 @@ class Register(msgspec.Struct, omit_defaults=True):
     follows_course: bool = False
     course_roster: str = ""
 
+    def __post_init__(self) -> None:
+        """What is raised here is reported as damage to the file."""
+        merged_into = {record.key: record.merged_into for record in self.records}
+        for key in merged_into:
+            if "/" in key or "\\" in key:
+                raise ValueError(f"the key {key!r} is not a file name")
+            passed = {key}
+            while key := merged_into[key]:
+                if key in passed or key not in merged_into:
+                    raise ValueError(f"a merge into {key!r} leads to nobody")
+                passed.add(key)
+
     def next_arrival(self) -> int:
         self.arrivals += 1
         return self.arrivals

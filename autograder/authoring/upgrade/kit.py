@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from autograder.authoring.upgrade.layout import Files, read_course, sources
 from autograder.course.course import SETTINGS, Course
 from autograder.course.settings import CourseSettings, read_toml
 from autograder.errors import UserError
+from autograder.files import ZIP_ERRORS
 
 #: It holds masters. Outside the course's three folders, no release or export can pick it up.
 STATE = ".clusterlab"
@@ -73,5 +73,5 @@ def unpack(file: Path) -> tuple[str, Files]:
         with zipfile.ZipFile(file) as archive:
             files = {path: archive.read(path) for path in archive.namelist()}
             return archive.comment.decode(), files
-    except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeError):
+    except ZIP_ERRORS:
         raise UserError(f"{file} is damaged. Restore it from a copy of the course.") from None
