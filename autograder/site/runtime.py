@@ -9,9 +9,11 @@ from pathlib import Path
 from autograder.files import zipped
 from autograder.site.pins import Pin
 
+STANDARD_LIBRARY = "python_stdlib.zip"
+CUSTOMISATION = Path(__file__).with_name("browser") / "sitecustomize.py"
 INTERPRETER = (
     *("pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm"),
-    *("python_stdlib.zip", "pyodide-lock.json"),
+    *(STANDARD_LIBRARY, "pyodide-lock.json"),
 )
 #: Most of a wheel's size, and never imported.
 UNUSED_FOLDERS = {"tests", "sample_data", "f2py", "include", "pdfcorefonts", "web_backend"}
@@ -33,6 +35,7 @@ def runtime_files(archives: dict[Pin, bytes]) -> dict[str, bytes]:
                 files[f"licences/{Path(pin.file).stem}.txt"] = _member(package, "LICENSE")
             else:
                 files |= {name: _member(package, name) for name in INTERPRETER}
+    files[STANDARD_LIBRARY] = _with_customisation(files[STANDARD_LIBRARY])
     return files | {f"{part}.zip": zipped(inside) for part, inside in wheels.items()}
 
 
@@ -44,6 +47,12 @@ def _member(package: tarfile.TarFile, name: str) -> bytes:
     member = package.extractfile(f"package/{name}")
     assert member
     return member.read()
+
+
+def _with_customisation(library: bytes) -> bytes:
+    with zipfile.ZipFile(extended := io.BytesIO(library), "a") as archive:
+        archive.writestr(zipfile.ZipInfo(CUSTOMISATION.name), CUSTOMISATION.read_bytes())
+    return extended.getvalue()
 
 
 def _used_in_wheel(archive: bytes) -> Iterator[tuple[str, bytes]]:

@@ -35,9 +35,8 @@ def start(*setting: Any) -> Callable[[str], str]:
 
 def add_bytecode(archive: str) -> None:
     """For each module that was imported from the zip. Python keeps none for those by itself."""
-    files = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
     with zipfile.ZipFile(archive, "a") as library:
+        compiled = {path: code for code, _, path in sys.modules["sitecustomize"].COMPILED.values()}
         for name in library.namelist():
-            if name.endswith(".py") and (path := f"{archive}/{name}") in files:
-                code = compile(library.read(name), path, "exec", dont_inherit=True)
+            if name.endswith(".py") and (code := compiled.get(f"{archive}/{name}")):
                 library.writestr(f"{name}c", PYC_HEADER + marshal.dumps(code))
