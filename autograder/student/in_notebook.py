@@ -11,7 +11,6 @@ import shlex
 import sys
 import time
 from contextlib import redirect_stdout
-from dataclasses import replace
 from functools import partial
 from io import StringIO
 from pathlib import Path
@@ -32,7 +31,7 @@ if not (SHORTFALL := shortfall()):
     from autograder.source.work import ParsedFile, helpers_in
     from autograder.student.practice import Deck, converse, practice_py
     from autograder.student.self_check import TaskCheck
-    from autograder.student.terminal import check_and_list, show_count, show_story
+    from autograder.student.terminal import check_and_list, show_count, show_slip
 
 FOLDER = Path(autograder.__file__).resolve().parent
 #: nbgrader sets this to "validate" or "autograde" while it runs a notebook.
@@ -120,19 +119,15 @@ def _check(shell: Any, only: list[str]) -> bool:
 
 
 def _show_failure(shell: Any, result: TaskCheck) -> None:
-    assert result.example
-    example = result.example
-    # A line's number counts through all that the kernel has run, so it would not help.
-    show_story(replace(result, example=replace(example, line_text="")))
-    if result.task in shell.user_ns:
-        if example.line_text and not example.line_text.startswith("def "):
-            click.echo(f"It happened on this line:\n    {example.line_text}\n")
-    else:
-        click.echo("Has the cell that defines it been run since the kernel started?\n")
-    if example.pictures:
-        from autograder.clustering.diagrams import side_by_side
+    for place, slip in enumerate(result.slips):
+        # A line's number counts through all that the kernel has run, so it would not help.
+        show_slip(result, place, numbered=False)
+        if slip.example and slip.example.pictures:
+            from autograder.clustering.diagrams import side_by_side
 
-        _show_picture(shell, side_by_side(*example.pictures))
+            _show_picture(shell, side_by_side(*slip.example.pictures))
+    if result.task not in shell.user_ns:
+        click.echo("Has the cell that defines it been run since the kernel started?\n")
 
 
 def _show_picture(shell: Any, svg: str) -> None:

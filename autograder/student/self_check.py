@@ -36,7 +36,6 @@ class TaskCheck:
     mistakes: dict[str, NamedMistake] = field(default_factory=dict)
     #: The earlier task whose slip spoils this one.
     caused_by: str | None = None
-    example: Example | None = None
 
     @property
     def tests(self) -> list[tuple[str, bool]]:
@@ -119,7 +118,6 @@ def _explain(suite: Suite, check: SelfCheck) -> None:
             shown = [finding.failure for finding in found if finding.example]
             if not (result.caused_by or shown):
                 result.slips.append(Slip(result.task, example=_first_failure(student, result)))
-            result.example = next((slip.example for slip in result.slips if slip.example), None)
             result.blamed = shown[0] if shown else result.blamed
             for id in filter(None, (slip.mistake for slip in result.slips)):
                 result.mistakes[id] = NamedMistake(id=id, **judge.expected["mistakes"][id])

@@ -62,7 +62,7 @@ def run(release: Release, file: Path, only: str | None, debug: bool, command: st
     show_remarks(check)
     click.echo(release.versions_note if failures else "", nl=False)
     passed = show_count(check.tasks)
-    _show_what_to_hand_in(release, file, work)
+    show_what_to_hand_in(release, file, work)
     return passed
 
 
@@ -99,11 +99,6 @@ def _show_state(result: TaskCheck, width: int) -> None:
     click.echo(f"  {result.task:<{width}}  {state}  {detail}".rstrip())
 
 
-def show_story(result: TaskCheck) -> None:
-    for place in range(len(result.slips)):
-        show_slip(result, place, numbered=False)
-
-
 def show_slip(result: TaskCheck, place: int, numbered: bool) -> None:
     from autograder.diagnosis.story import slip_text
 
@@ -132,7 +127,7 @@ def show_remarks(check: SelfCheck) -> None:
         click.echo("\nAlso in your file:\n" + indent(harmless("\n".join(remarks)), "  "))
 
 
-def _show_what_to_hand_in(release: Release, file: Path, work: Work) -> None:
+def show_what_to_hand_in(release: Release, file: Path, work: Work) -> None:
     helpers = [f"{name.replace('.', '/')}.py" for name, text in work.helpers.items() if text]
     own = f", with your own {', '.join(helpers)}" if helpers else ""
     click.echo(f"Hand in {file.name}{own}.")

@@ -118,7 +118,8 @@ SITTING = {
     "nothing run": ([], "Has the cell that defines it been run"),
     "right": ([NEAR, RIGHT], PASSED),
     "helper changed": ([NEAR.replace("<=", "<")], "known mistake"),
-    "earlier cell run again": ([NEAR], PASSED),
+    "two slips": ([RIGHT.replace("if near", "if p[0] <= 3 and near")], "Another slip"),
+    "earlier cell run again": ([NEAR, RIGHT], PASSED),
     "cell that did not compile": (["def near(p, q, eps:\n    return 0"], PASSED),
     "cell that stopped early": (["1 / 0\ndef near(p, q, eps):\n    return 0"], PASSED),
     "stub run again": ([STUB], "not started"),
@@ -153,6 +154,9 @@ def test_the_self_check_follows_the_kernel(sitting, step):
 
 def test_a_wrong_answer_is_told_and_drawn(sitting):
     assert "A valid answer" in printed(sitting["helper changed"])
+    assert ">     return math.dist(p, q) < eps" in printed(sitting["helper changed"])
+    assert "<=" not in printed(sitting["helper changed"])
+    assert shown(sitting["two slips"]) == ["image/svg+xml"] * 2
     assert shown(sitting["helper changed"]) == ["image/svg+xml"]
     assert "The tasks are: neighbours" in printed(sitting["misspelt"])
 

@@ -18,12 +18,13 @@ from tests.labs.solutions import correct, remade
 from tests.notebooks.notebooks import clusterlab
 from tests.site.driving import LAPTOP, RUNTIME_VARIABLE, TABLET, LabTab, chromium_options, served
 
-LABS = [lab.name for lab in Course.builtin().labs]
-#: Set this to try every test solution, experiment, width and colour scheme. It takes minutes.
-EVERYTHING = bool(os.environ.get("CLUSTERLAB_SITE_EVERYTHING"))
+#: So many right and wrong solutions of every lab are tried, with all else that takes minutes.
+SWEEP = int(os.environ.get("CLUSTERLAB_TEST_SITE", "0"))
+in_the_sweep = pytest.mark.skipif(not SWEEP, reason="CLUSTERLAB_TEST_SITE is not set")
+LABS = [lab.name for lab in Course.builtin().labs] if SWEEP else ["dbscan"]
 RIGHT = correct("dbscan")["textbook"]
 FIRST_LINE = "    points = X.tolist()\n    result = []\n"
-VERDICT = re.compile(r"(?m)^ *(\w+) +(passed|failed|not started) *(\d+ of \d+)?")
+VERDICT = re.compile(r"(?m)^ *(\w+)[ \t]+(passed|failed|not started)[ \t]*(\d+ of \d+)?")
 MARKUP = "</pre><i id=injected>"
 
 
@@ -43,7 +44,7 @@ def runtime():
 @pytest.fixture(scope="module")
 def site(runtime, tmp_path_factory):
     folder = tmp_path_factory.mktemp("server") / "course"
-    clusterlab("site", "--out", folder, "--runtime", runtime)
+    clusterlab("site", *LABS, "--out", folder, "--runtime", runtime)
     return folder
 
 
@@ -83,9 +84,6 @@ def test_a_lab_is_done_on_its_page_and_gets_full_marks(tab, visit, tmp_path, con
 
     said = tab.check(RIGHT.replace("<= eps", "< eps"))
     assert "A distance of exactly eps is left outside" in said and "debugger" not in said
-    assert page.eval_on_selector("#verdicts img", "picture => picture.naturalWidth") > 0
-    page.click("#verdicts [data-line]")
-    assert re.search("def neighbours|< eps", page.inner_text(".cm-line.blamed"))
 
     page.select_option("#task", "neighbours")
     endless = "while True:\n        try:\n            while True: pass\n        except: pass"
@@ -106,6 +104,29 @@ def test_a_lab_is_done_on_its_page_and_gets_full_marks(tab, visit, tmp_path, con
     clusterlab("grade", "dbscan", tmp_path / "class", "--out", tmp_path / "out", *flags)
     [result] = Store(tmp_path / "out").results()
     assert (result.score, result.submission.written_answer) == (20, "Two crowds, at ε = 0.15.")
+
+
+@pytest.mark.parametrize("size", [LAPTOP, TABLET], ids=["laptop", "tablet"])
+def test_each_slip_has_its_line_hint_and_pictures_but_not_its_mend(tab, size):
+    page = tab.page
+    page.set_viewport_size(size)
+    if size == TABLET:
+        tab.press("Code")
+    slips = ["if dist(points[i], points[j]) < eps:", "if len(hood[i]) > min_points:"]
+    said = tab.check(RIGHT.replace("<= eps", "< eps").replace("[i]) >= min", "[i]) > min"))
+    assert page.is_visible("#slips") and page.is_visible("#editor")
+    assert said.count("Hint:") == 2 and "<=" not in said and ">=" not in said
+    assert [line.split(None, 1)[1] for line in page.locator("mark").all_inner_texts()] == slips
+    assert [line.strip() for line in page.locator(".blamed").all_inner_texts()] == slips
+    drawn = "pictures => pictures.filter(picture => picture.naturalWidth).length"
+    assert page.eval_on_selector_all("#slips img", drawn) == 4
+
+    page.locator("#slips [data-line]").last.click()
+    page.keyboard.type("# here")
+    assert f"# here        {slips[1]}" in tab.source()
+    tab.check(RIGHT)
+    assert page.is_hidden("#slips-pane") and not page.query_selector(".blamed")
+    assert page.is_visible("#editor") and page.is_visible("#handout-pane") == (size == LAPTOP)
 
 
 def test_two_tabs_hold_the_same_work(tab, visit):
@@ -169,8 +190,12 @@ def test_a_mishap_is_told_and_leaves_no_trace(tab, code):
     ("code", "told"),
     [
         ("return list(neighbours(X, eps) for _ in X)", "crashed in neighbours"),
-        ("import itertools; sum(itertools.repeat(0))", "had to be stopped in neighbours"),
-    ][: 1 + EVERYTHING],
+        pytest.param(
+            "import itertools; sum(itertools.repeat(0))",
+            "had to be stopped in neighbours",
+            marks=in_the_sweep,
+        ),
+    ],
 )
 def test_a_python_that_is_lost_is_replaced(tab, code, told):
     assert told in tab.check(beginning_with(code))
@@ -251,8 +276,9 @@ def test_the_drill_asks_and_marks(tab):
 
 
 def findings(said):
-    """Each task's verdict and count of tests, and the mistakes that are named."""
-    named = re.findall(r"known mistake: ([^.]*)", " ".join(said.replace("`", "").split()))
+    """Each task's verdict and count of tests, and the mistakes and lines that are named."""
+    text = " ".join(said.replace("`", "").split())
+    named = re.findall(r"known mistake: [^.]*|[Ll]ine \d+ of your file", text)
     return VERDICT.findall(said), named
 
 
@@ -262,9 +288,9 @@ def assert_drawn(tab):
 
 
 @pytest.mark.parametrize("lab", LABS)
-def test_the_page_agrees_with_check_py_and_draws_every_picture(lab, site, visit, tmp_path):
+def test_the_page_agrees_with_check_py_and_draws_every_picture(lab, site, visit, tab, tmp_path):
     zipfile.ZipFile(site / lab / "lab.zip").extractall(tmp_path)
-    tab, most = visit(f"{lab}/"), None if EVERYTHING else 1
+    tab, most = visit(f"{lab}/") if SWEEP else tab, SWEEP or 1
     right = list(islice(correct(lab).items(), most))
     differences, states = {}, set()
     for name, source in [*islice(remade(lab), most), *right]:
@@ -285,12 +311,12 @@ def test_the_page_agrees_with_check_py_and_draws_every_picture(lab, site, visit,
             for key in ("End", "Home"):
                 slider.press(key)
                 assert_drawn(tab)
-    if EVERYTHING:
+    if SWEEP:
         tab.press("Experiment")
         assert "This part is skipped" in tab.experiment()
         assert not tab.page.query_selector("#experiment-output .note")
-    assert tab.errors == []
-    tab.page.close()
+        assert tab.errors == []
+        tab.page.close()
 
 
 def serious_faults(page, axe):
@@ -300,24 +326,39 @@ def serious_faults(page, axe):
     return [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in grave]
 
 
-@pytest.mark.parametrize("size", [LAPTOP, TABLET][: 1 + EVERYTHING], ids=str)
-@pytest.mark.parametrize("scheme", ["dark", "light"][: 1 + EVERYTHING])
-def test_axe_finds_nothing_serious(tab, visit, runtime, size, scheme):
+@pytest.mark.parametrize("lab", LABS)
+def test_axe_finds_nothing_serious(lab, tab, visit, runtime):
     if not (package := next(runtime.glob("axe-core-*.tgz"), None)):
         pytest.skip(f"axe-core is not in {runtime}")
     with tarfile.open(package) as archive:
         axe = archive.extractfile("package/axe.min.js").read().decode()
-    tab.check(RIGHT.replace("<= eps", "< eps"))
-    others = [visit("index.html").page, visit("dbscan/handout.html").page]
-    for page in (tab.page, *others):
-        page.set_viewport_size(size)
-        page.emulate_media(color_scheme=scheme)
-    for view in tab.page.locator("nav button:visible").all():
-        view.click()
-        assert serious_faults(tab.page, axe) == []
-    for page in others:
-        assert serious_faults(page, axe) == []
+    tab = tab if lab == "dbscan" else visit(f"{lab}/")
+    assert "failed" in tab.check(next(remade(lab))[1])
+    others = [visit(page).page for page in ("index.html", f"{lab}/handout.html") if SWEEP]
+    looks = [(LAPTOP, "dark"), (TABLET, "light"), (LAPTOP, "light"), (TABLET, "dark")]
+    for size, scheme in looks if SWEEP else looks[:1]:
+        for page in (tab.page, *others):
+            page.set_viewport_size(size)
+            page.emulate_media(color_scheme=scheme)
+        for view in tab.page.locator("nav button:visible").all():
+            view.click()
+            assert serious_faults(tab.page, axe) == []
+        assert [fault for page in others for fault in serious_faults(page, axe)] == []
+    for page in others + [tab.page] * (lab != "dbscan"):
         page.close()
+
+
+def test_the_handout_is_printed_with_its_hints_open(visit, tmp_path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not on the PATH")
+    page = visit("dbscan/handout.html").page
+    hints = page.locator("details > p:first-of-type").all_text_contents()
+    assert hints and not page.query_selector("details[open]")
+    page.pdf(path=tmp_path / "handout.pdf")
+    page.close()
+    paper = subprocess.check_output(["pdftotext", "-raw", tmp_path / "handout.pdf", "-"], text=True)
+    for hint in hints:
+        assert re.sub(r"\W", "", hint)[:30] in re.sub(r"\W", "", paper)
 
 
 def test_the_site_holds_only_releases_and_the_students_side_of_the_engine(site, tmp_path):
@@ -331,11 +372,16 @@ def test_the_site_holds_only_releases_and_the_students_side_of_the_engine(site, 
     assert not any(course.secret.encode() in text for text in texts)
 
 
-def test_a_site_is_brought_up_to_date_but_never_beside_a_secret(site, runtime, tmp_path):
+def test_a_site_is_never_written_beside_a_secret(site, runtime, tmp_path):
     out = shutil.copytree(site, tmp_path / "site")
-    command = "site", "pruning", "--out", out, "--runtime", runtime
-    shutil.copy(Course.builtin().lab("pruning").master_path, out / "notes.txt")
+    command = "site", "dbscan", "--out", out, "--runtime", runtime
+    shutil.copy(Course.builtin().lab("dbscan").master_path, out / "notes.txt")
     assert "students would get secrets" in clusterlab(*command, code=1)
+
+
+@in_the_sweep
+def test_a_site_is_brought_up_to_date_and_keeps_what_was_added(site, runtime, tmp_path):
+    out = shutil.copytree(site, tmp_path / "site")
     (out / "notes.txt").write_text("Due on Friday.")
-    clusterlab(*command)
+    clusterlab("site", "pruning", "--out", out, "--runtime", runtime)
     assert (out / "notes.txt").exists() and not (out / "dbscan").exists()

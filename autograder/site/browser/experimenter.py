@@ -44,7 +44,7 @@ class Experimenter:
         sys.modules.pop(self.name, None)
         linecache.clearcache()
         shutil.rmtree(self.folder / "output", ignore_errors=True)
-        transcript = Transcript(self.folder / "output", is_prose=False, changed=self.progress)
+        transcript = Transcript(self.folder / "output", changed=self.progress)
         try:
             self.limit(0, "")
             with transcript.listening():

@@ -12,11 +12,14 @@ from pathlib import Path
 MOST_CHARACTERS = 200_000
 STYLES = {"1": "bold", "2": "muted", "31": "bad", "32": "good", "33": "warn", "36": "accent"}
 KINDS = {".svg": "image/svg+xml", ".png": "image/png"}
+#: What stands so far in is the student's own: code, values and prints.
+QUOTED = "    "
 
 _STYLED = re.compile(r"((?:\x1b\[\d+m)+)([^\x1b]*)\x1b\[0m")
 _CODES = re.compile(r"\x1b\[\d*m")
 _PICTURE = re.compile(r"Pictures?\b[^:\n]*: (\S.*\.(?:svg|png))")
 _LINE = re.compile(r"\b[Ll]ine (\d+)\b")
+_POINTED = re.compile(r"^  > +\d+ \| ", re.MULTILINE)
 _BULLET = re.compile(r"^ +- ", re.MULTILINE)
 
 
@@ -25,12 +28,13 @@ class Html(str):
 
 
 class Transcript(io.TextIOBase):
-    def __init__(self, output: Path, is_prose: bool, changed: Callable[[str], object] = len):
-        """Pictures that are named in `output` are shown. Prose is wrapped to fit the page.
+    def __init__(self, output: Path | None = None, changed: Callable[[str], object] = len):
+        """A script's lines keep their layout, and its pictures are in `output`. Without that
+        folder the lines are prose, which is wrapped to fit the page.
 
         `changed` is given the page so far at each heading.
         """
-        self.output, self.is_prose, self.changed = output, is_prose, changed
+        self.output, self.is_prose, self.changed = output, output is None, changed
         self.lines: list[str] = []
         self._unfinished, self._room = "", MOST_CHARACTERS
 
@@ -60,11 +64,25 @@ class Transcript(io.TextIOBase):
         self.lines.append(Html(markup))
 
     def html(self) -> str:
-        blocks = groupby([*self.lines, self._unfinished], self._kind)
-        return "".join(self._block(kind, list(lines)) for kind, lines in blocks)
+        lines = [*self.lines, self._unfinished]
+        for at in range(1, len(lines) - 1):
+            # An empty line inside quoted code does not end it.
+            if not lines[at] and lines[at - 1][:4] == lines[at + 1][:4] == QUOTED:
+                lines[at] = QUOTED
+        blocks = groupby(lines, self._kind)
+        return "".join(self._block(kind, list(block)) for kind, block in blocks)
+
+    def table(self) -> str:
+        """For lines whose columns are two spaces apart."""
+        rows = (re.split(r" {2,}(?!\x1b\[0m| )", line.strip()) for line in self.lines)
+        cells = ("".join(f"<td>{_styled(cell)}</td>" for cell in row) for row in rows)
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+
+    def paragraph(self) -> str:
+        return f"<p>{_styled(' '.join(self.lines))}</p>"
 
     def _with_picture(self, line: str) -> str:
-        if named := _PICTURE.fullmatch(_CODES.sub("", line)):
+        if self.output and (named := _PICTURE.fullmatch(_CODES.sub("", line))):
             file = self.output / Path(named[1]).name
             if file.is_file():
                 return Html(picture(file.read_bytes(), file.suffix, file.stem.replace("_", " ")))
@@ -95,8 +113,9 @@ class Transcript(io.TextIOBase):
         if _BULLET.match(text):
             items = (f"<li>{_styled(item)}</li>" for item in _BULLET.split(text)[1:])
             return f"<ul>{''.join(items)}</ul>"
-        # What stands four spaces in is the student's own: code, values and prints.
-        is_quoted = all(line.startswith("    ") for line in lines)
+        if _POINTED.search(text):
+            return f'<pre tabindex="0" class="context">{"".join(map(_in_context, lines))}</pre>'
+        is_quoted = all(line.startswith(QUOTED) for line in lines)
         shown = _styled(re.sub(r"(?m)^    " if is_quoted else r"(?m)^  ", "", text))
         return f'<pre tabindex="0">{shown if is_quoted else _linked(shown, False)}</pre>'
 
@@ -114,6 +133,12 @@ def prose(text: str) -> str:
 
 def _line_by_line(styled: re.Match[str]) -> str:
     return "\n".join(line and f"{styled[1]}{line}\x1b[0m" for line in styled[2].split("\n"))
+
+
+def _in_context(line: str) -> str:
+    number, _, code = line.removeprefix("  >").partition("|")
+    tag = "mark" if _POINTED.match(line) else "span"
+    return f'<{tag}><span class="muted">{escape(number.strip()):>3}</span> {escape(code)}</{tag}>'
 
 
 def _is_heading(line: str) -> bool:

@@ -69,9 +69,11 @@ export class Editor {
     return doc.line(Math.max(1, Math.min(line, doc.lines))).from;
   }
 
+  // Marks them, and brings the first into sight. The cursor stays.
   blame(lines) {
     const marks = lines.map((line) => Decoration.line({ class: "blamed" }).range(this.startOf(line)));
-    this.view.dispatch({ effects: blame.of(Decoration.set(marks, true)) });
+    const sight = lines.slice(0, 1).map((line) => EditorView.scrollIntoView(this.startOf(line), { yMargin: 120 }));
+    this.view.dispatch({ effects: [blame.of(Decoration.set(marks, true)), ...sight] });
   }
 
   #read() {

@@ -22,20 +22,27 @@ function changed() {
 }
 
 async function check() {
-  const [results, verdicts, source] = [byId("results"), byId("verdicts"), editor.text];
+  const [results, verdicts, slips] = ["results", "verdicts", "slips"].map(byId), source = editor.text;
   if (results.getAttribute("aria-busy") === "true") return;
   results.setAttribute("aria-busy", true);
   byId("check").textContent = "Checking…";
-  try {
-    verdicts.innerHTML = (await checker.ask("check", { source, task: byId("task").value })).html;
-  } catch (error) {
-    verdicts.replaceChildren(note(error));
-  }
-  const lines = [...verdicts.querySelectorAll("[data-line]")].map((link) => +link.dataset.line);
-  editor.blame(source === editor.text ? lines : []);
-  results.scrollTop = 0;
+  const found = await checker.ask("check", { source, task: byId("task").value })
+    .catch((error) => ({ verdicts: note(error).outerHTML, slips: "", lines: [] }));
+  [verdicts.innerHTML, slips.innerHTML] = [found.verdicts, found.slips];
+  // The lines are not known in a file that has changed meanwhile.
+  editor.blame(source === editor.text ? found.lines : []);
+  showSlips(Boolean(found.slips));
   results.setAttribute("aria-busy", false);
   byId("check").textContent = "Check";
+}
+
+function showSlips(any) {
+  const view = document.body.dataset.view;
+  byId("slips-pane").hidden = byId("slips-tab").hidden = !any;
+  // A picture that is being watched stays.
+  if (any && view !== "pictures" && byId("slips-tab").offsetParent) show("slips");
+  if (!any && view === "slips") show(byId("code-tab").offsetParent ? "code" : "handout");
+  byId("slips-pane").scrollTop = 0;
 }
 
 function goToLast(pattern) {
