@@ -42,6 +42,8 @@ class Inquiry:
         draft, program = self.trials.draft, self.trials.student.program
         line = finding.line if program.line_text(finding.line) else None
         name, hint = NAMES.get(finding.kind, ("", HINTS.get(finding.kind, "")))
+        if not name and finding.example and finding.example.outcome == "timeout" and finding.edit:
+            name, _ = NAMES["endless"]
         return Slip(
             finding.task,
             line,

@@ -8,7 +8,7 @@ from autograder.checks.judge import Answer
 from autograder.diagnosis.findings import Account, Finding
 from autograder.diagnosis.mending import Mend
 from autograder.diagnosis.naming import Suspect, are_alike, identify, identify_two
-from autograder.diagnosis.signs import lead, plain_sign
+from autograder.diagnosis.signs import FLOAT_AS_INDEX, lead, plain_sign
 from autograder.diagnosis.trials import STEPS, Edits
 
 MOST_IN_A_TASK = 4
@@ -111,9 +111,11 @@ def _place(account: Account, suspect: Suspect) -> None:
 
 def _take_mend(finding: Finding, mend: Mend, failure: Answer) -> None:
     finding.edit, finding.line, finding.kind = mend.edit, mend.edit.line, mend.edit.kind
-    # `int()` mends more than an index.
-    if finding.kind == "float index" and failure.outcome != "raised":
-        finding.kind = "rounding"
+    # `int()` and `//` mend more than an index.
+    if not FLOAT_AS_INDEX.search(failure.reply.message):
+        finding.kind = "rounding" if finding.kind == "float index" else finding.kind
+    elif any("//" in splice[-1] for splice in mend.edit.splices):
+        finding.kind = "float index"
 
 
 def _is_its_doing(mend: Mend, suspect: Suspect) -> bool:

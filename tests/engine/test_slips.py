@@ -58,7 +58,7 @@ def test_code_that_no_small_edit_mends_gets_no_line(grade):
 
 
 def test_the_search_repeats_and_changes_no_mark(grade, monkeypatch):
-    source = made(FAULTS["operator"], FAULTS["index"])
+    source = made(FAULTS["condition"], FAULTS["return"])
     first, again = grade(source), grade(source)
     assert first.slips == again.slips and all(slip.edit for slip in first.slips)
     monkeypatch.setattr(explaining, "EFFORT", 0)
