@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import suppress
+from itertools import chain, cycle
 from pathlib import Path
 
 import click
@@ -12,6 +13,35 @@ from benchmarks.classes import sources, write_class
 from benchmarks.timing import CLUSTERLAB, seconds
 
 LAB = "dbscan"
+SPINNING = "\ndef {}(*args):\n    while True:\n        pass\n"
+SPREADING = """
+def dbscan(X, eps, min_points):
+    near, labels = neighbours(X, eps), [-1] * len(X)
+    for seed in range(len(X)):
+        if labels[seed] == -1 and len(near[seed]) >= min_points:
+            queue, at = [seed], 0
+            while {}:
+                row = queue[at]
+                labels[row] = seed
+                if len(near[row]) >= min_points:
+                    queue += [other for other in near[row] if {}]
+                {}
+    return labels
+"""
+LOOPS = {
+    "that repeat": [
+        SPINNING.format("neighbours"),
+        SPINNING.format("dbscan"),
+        SPREADING.format("at < len(queue)", "other not in queue", "pass"),
+    ],
+    "that queue rows again": [
+        SPREADING.format("queue", "True", "del queue[0]"),
+        SPREADING.format("at < len(queue)", "True", "at += 1"),
+    ],
+    "that cannot be proved endless": [
+        SPREADING.format("True", "True", "at += 1\n" + " " * 16 + "if at == len(queue): break"),
+    ],
+}
 
 
 @click.command()
@@ -29,11 +59,17 @@ def main(students: int) -> None:
         (folder / "regrade/in/s00000" / f"{LAB}.py").write_text(sources(LAB, 1, 1, seed=1)[0])
         print(f"300 students, one changed: {seconds(command):.2f} s")
 
-        texts = sources(LAB, 200, 0.4)
-        for number in range(0, len(texts), 5):
-            task = ("neighbours", "dbscan")[number % 2]
-            texts[number] += f"\ndef {task}(*args):\n    while True:\n        pass\n"
-        print(f"200 students, 40 endless loops: {seconds(_grade(folder / 'loops', texts)):.0f} s")
+        without = seconds(_grade(folder / "none", sources(LAB, 200, 0.4)))
+        for kind, loops in (*LOOPS.items(), ("of all kinds", [*chain(*LOOPS.values())])):
+            clock = seconds(_grade(folder / kind, with_loops(loops)))
+            print(f"200 students, 40 with loops {kind}: {clock:.1f} s, {clock / without:.1f} times")
+
+
+def with_loops(loops: list[str]) -> list[str]:
+    texts = sources(LAB, 200, 0.4)
+    for number, loop in zip(range(0, len(texts), 5), cycle(loops)):
+        texts[number] += loop
+    return texts
 
 
 def _grade(folder: Path, texts: list[str]) -> list[object]:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice
 
-from autograder.checks.asking import SMALL_ROWS
 from autograder.checks.call import Call
 from autograder.checks.judge import Answer
 from autograder.diagnosis.edits.additions import additions
@@ -16,6 +15,7 @@ from autograder.diagnosis.edits.expressions import changes, exchanges
 from autograder.diagnosis.edits.scope import Scope
 from autograder.diagnosis.edits.statements import rewrites
 from autograder.diagnosis.trials import Edits, Sight, Trials
+from autograder.sandbox.limit import SMALL_ROWS
 
 BATCH = 10
 #: If no edit mends every call, so many of those that mend the first are tried on all.

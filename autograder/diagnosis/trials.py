@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from autograder.checks.asking import SMALL_ROWS, Asker
+from autograder.checks.asking import Asker
 from autograder.checks.call import Call
 from autograder.checks.judge import Answer
 from autograder.diagnosis.edits.draft import Draft, Edit
 from autograder.sandbox.channel import WorkerLost
+from autograder.sandbox.limit import SMALL_ROWS
 from autograder.sandbox.replies import Reply, read_line, read_reply
 
 Edits = tuple[Edit, ...]

@@ -11,6 +11,7 @@ from autograder.sandbox import STUDENT
 from autograder.sandbox.channel import Channel, WorkerLost
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.libraries import does_the_work
+from autograder.sandbox.limit import Limit
 from autograder.sandbox.needs import STUDENT_FILE
 from autograder.sandbox.replies import Loaded, Reply, parse, read_loaded, read_reply
 from autograder.sandbox.work import Work
@@ -56,19 +57,19 @@ class Program(AbstractContextManager["Program"]):
             self.loan = loan
             self.reload()
 
-    def call(self, task: str, pickled_args: bytes, seconds: float, listen: bool = False) -> Reply:
+    def call(self, task: str, pickled_args: bytes, limit: Limit, listen: bool = False) -> Reply:
         """With `listen`, the reply holds what the function printed."""
         # A worker that was ended from outside must cost no mark. A real crash happens again.
         for _ in range(2):
             try:
-                return next(self._replies(task, [(pickled_args, seconds)], listen))
+                return next(self._replies(task, [(pickled_args, limit)], listen))
             except WorkerLost as lost:
                 outcome = lost.outcome
             if outcome != "crashed":
                 break
         return Reply(outcome, message="it is too large" if outcome == "unusable" else "")
 
-    def call_all(self, task: str, calls: list[tuple[bytes, float]], listen: bool) -> list[Reply]:
+    def call_all(self, task: str, calls: list[tuple[bytes, Limit]], listen: bool) -> list[Reply]:
         """Quicker than one by one. If the worker is lost, the replies stop short."""
         replies: list[Reply] = []
         with suppress(WorkerLost):
@@ -134,7 +135,7 @@ class Program(AbstractContextManager["Program"]):
         self.close()
 
     def _replies(
-        self, task: str, calls: list[tuple[bytes, float]], listen: bool
+        self, task: str, calls: list[tuple[bytes, Limit]], listen: bool
     ) -> Iterator[Reply]:
         try:
             channel = self._connect()
@@ -143,7 +144,7 @@ class Program(AbstractContextManager["Program"]):
                 return
             channel.send(("call", task, calls, listen))
             # Replies come in bunches, so the worker may be further on than the next one.
-            seconds = max(seconds for _, seconds in calls)
+            seconds = max(limit.seconds for _, limit in calls)
             for _ in calls:
                 reply = read_reply(parse(self._next_reply(channel, seconds)))
                 if reply.outcome in ("timeout", "memory"):

@@ -41,6 +41,10 @@ class Reply:
     containers: tuple[str, ...] = ()
     #: The names of the exception's class, and of those above it.
     kinds: tuple[str, ...] = ()
+    #: CPU seconds, by the worker's own account.
+    spent: float = field(default=0, compare=False)
+    #: The first line of the function in which it hung.
+    stuck: int | None = None
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,9 @@ def read_reply(message: dict[str, Any]) -> Reply:
     line, printed = read_line(message.get("line")), _text(message.get("printed"))
     containers = tuple(name for name in _words(message.get("containers")) if name in CONTAINERS)
     kinds = tuple(_words(message.get("kinds"))[:20])
-    return Reply(str(outcome), value, text, line, printed, need, containers, kinds)
+    spent = spent if type(spent := message.get("spent")) is float and 0 < spent < 1e6 else 0
+    stuck = read_line(message.get("stuck"))
+    return Reply(str(outcome), value, text, line, printed, need, containers, kinds, spent, stuck)
 
 
 def read_loaded(message: dict[str, Any]) -> Loaded:

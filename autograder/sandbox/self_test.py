@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.sandbox.launcher import Launcher, unconfined
+from autograder.sandbox.limit import Limit
 from autograder.sandbox.program import Program
 from autograder.sandbox.work import Work
 
@@ -78,7 +79,7 @@ def prove_closed(launcher: Launcher, private: Iterable[Path]) -> None:
 
 def _ask(launcher: Launcher, function: str, *args: object) -> list[str]:
     with Program(Work("attempt", ESCAPES, [function]), launcher) as attempt:
-        reply = attempt.call(function, pickle.dumps(args), seconds=10)
+        reply = attempt.call(function, pickle.dumps(args), Limit(10))
     if reply.outcome != "returned":
         raise unconfined(f"the self-test did not run ({reply.message or reply.outcome})")
     return list(reply.value)

@@ -32,9 +32,10 @@ def _watchdog(time_up: TimeUp) -> Countdown:
         deadline = seconds and time.process_time() + seconds
 
     def watch(main_thread: int) -> None:
-        while not deadline or time.process_time() < deadline:
-            time.sleep(0.05)
-        time_up(sys._current_frames().get(main_thread))
+        while True:
+            time.sleep(0.02)
+            if deadline and time.process_time() >= deadline:
+                time_up(sys._current_frames().get(main_thread))
 
     threading.Thread(target=watch, args=[threading.get_ident()], daemon=True).start()
     return countdown

@@ -36,7 +36,7 @@ class Stepper:
 
     def run(self, call: Callable[[], Any]) -> Any:
         tracer, limit = sys.gettrace(), sys.getrecursionlimit()
-        sys.setrecursionlimit(len(_stack(sys._getframe())) + MOST_DEPTH)
+        sys.setrecursionlimit(len(stack_of(sys._getframe())) + MOST_DEPTH)
         sys.settrace(self._on_call)
         try:
             return call()
@@ -91,10 +91,10 @@ class Watcher(Stepper):
             if event == "return" and self._looks.get(code, 0) < LOOKS:
                 self._look(frame)
         if self.steps == self.most // 2:
-            self._late = {outer: set() for outer in _stack(frame)}
+            self._late = {outer: set() for outer in stack_of(frame)}
         elif self.steps == self.most:
             # The loop is in the innermost function that has not returned for half of the time.
-            own = [each for each in _stack(frame) if each.f_code.co_filename == STUDENT_FILE]
+            own = [each for each in stack_of(frame) if each.f_code.co_filename == STUDENT_FILE]
             self.circuit = next((self._late[each] for each in own if each in self._late), set())
             for each in own:
                 self._look(each)
@@ -116,7 +116,7 @@ def _kind(value: object) -> str:
     return type(value).__name__
 
 
-def _stack(frame: FrameType | None) -> list[FrameType]:
+def stack_of(frame: FrameType | None) -> list[FrameType]:
     frames = []
     while frame:
         frames.append(frame)

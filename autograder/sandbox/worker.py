@@ -25,6 +25,7 @@ import numpy as np
 from autograder.sandbox.imitation import imitate_confinement
 from autograder.sandbox.imports import file_of
 from autograder.sandbox.libraries import does_the_work
+from autograder.sandbox.limit import Limit
 from autograder.sandbox.loader import BrokenDefinition, Loader, describe, stubs_in
 from autograder.sandbox.loans import LentFunction, answer_as_lent, containers
 from autograder.sandbox.needs import NEEDS, STUDENT_FILE, student_line
@@ -33,6 +34,7 @@ from autograder.sandbox.plain import NotPlain, Raised, call_with, to_wire
 from autograder.sandbox.stand_ins import Inert
 from autograder.sandbox.stepping import Definition, Endless, Stepper, Watcher, memory, redefined
 from autograder.sandbox.substitutes import install_substitutes
+from autograder.sandbox.vigil import Vigil
 from autograder.sandbox.work import Work
 from autograder.source.demo_code import calls_nothing
 
@@ -100,7 +102,8 @@ class Printed(io.RawIOBase):
 class Worker:
     def __init__(self, replies: BinaryIO, timer: Callable[[TimeUp], Countdown]) -> None:
         self.replies = replies
-        self.countdown = timer(self._time_up)
+        self.countdown = timer(self._on_alarm)
+        self.vigil: Vigil | None = None
         self.printed = Printed()
         self.stream = io.TextIOWrapper(self.printed, "utf-8", "replace", write_through=True)
 
@@ -211,23 +214,28 @@ class Worker:
         self.countdown(0)
         self._send({"runs": runs})
 
-    def call(self, task: str, calls: list[tuple[bytes, float]], listen: bool) -> None:
+    def call(self, task: str, calls: list[tuple[bytes, Limit]], listen: bool) -> None:
         """Replies go out in bunches, as waking the grader costs more than most calls do."""
         flushed = time.monotonic()
-        for pickled, seconds in calls:
-            self._write(self._answer(task, pickled, seconds, listen))
+        for pickled, limit in calls:
+            self._write(self._answer(task, pickled, limit, listen))
             if time.monotonic() > flushed + BUNCH_SECONDS:
                 self.replies.flush()
                 flushed = time.monotonic()
         self.replies.flush()
+        self.vigil = None
 
-    def _answer(self, task: str, pickled: bytes, seconds: float, listen: bool) -> dict[str, Any]:
+    def _answer(self, task: str, pickled: bytes, limit: Limit, listen: bool) -> dict[str, Any]:
         self.printed.clear(MAX_PRINTED * listen)
         for lent in self.lent:
             lent.answers.clear()
-        self.countdown(seconds)
+        self.vigil = vigil = Vigil(limit, self.loader.work, self._hangs_in)
+        self.countdown(vigil.wait())
+        started = time.process_time()
         reply = self._outcome(task, pickled, lambda call: call())
+        vigil.close()
         self.countdown(0)
+        reply["spent"] = round(time.process_time() - started, 5)
         return self._with_traces(reply)
 
     def _outcome(self, task: str, pickled: bytes, run: Runner) -> dict[str, Any]:
@@ -275,9 +283,19 @@ class Worker:
         if self.printed.is_listening or (file or sys.stdout) is not self.stream:
             REAL_PRINT(*values, file=file, **options)
 
-    def _time_up(self, frame: FrameType | None) -> NoReturn:
+    def _on_alarm(self, frame: FrameType | None) -> None:
+        if not (vigil := self.vigil):
+            self._time_up(frame)
+        elif not vigil.is_over:
+            self.countdown(vigil.look(frame) or self._time_up(frame))
+
+    def _hangs_in(self, frame: FrameType) -> NoReturn:
+        self._time_up(frame, stuck=frame.f_code.co_firstlineno)
+
+    def _time_up(self, frame: FrameType | None, **details: object) -> NoReturn:
         # An exception could be caught by the very loop that it should end.
-        self._send(self._with_traces({"outcome": "timeout", "line": student_line(frame)}))
+        reply = {"outcome": "timeout", "line": student_line(frame), **details}
+        self._send(self._with_traces(reply))
         os._exit(0)
 
     def _send(self, reply: dict[str, Any]) -> None:

@@ -15,6 +15,7 @@ from autograder.checks.forms import Misfit
 from autograder.checks.outcomes import OUTCOMES
 from autograder.checks.recorded import RecordedJudge
 from autograder.errors import UserError
+from autograder.sandbox.limit import Limit
 from autograder.sandbox.plain import NotPlain, as_plain
 from autograder.sandbox.program import Program
 from autograder.sandbox.replies import Reply
@@ -56,7 +57,7 @@ class OwnFunctions:
             if (function := getattr(import_module(name), call.task, None)) is None:
                 _raise_unwritten(call.task)
             return as_plain(call.make(function))
-        reply = self._program.call(call.task, call.pickled, CPU_SECONDS, listen=True)
+        reply = self._program.call(call.task, call.pickled, Limit(CPU_SECONDS), listen=True)
         if reply.printed:
             print(reply.printed.rstrip("\n"))
         if reply.outcome != "returned":

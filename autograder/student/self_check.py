@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
-from autograder.checks.asking import SMALL_ROWS, Asker
+from autograder.checks.asking import Asker
 from autograder.checks.call import Call
 from autograder.checks.judge import Answer
 from autograder.checks.readings import best_reading
@@ -17,6 +17,7 @@ from autograder.diagnosis.example import Example, NamedMistake, Slip
 from autograder.diagnosis.naming import Suspect
 from autograder.diagnosis.remarks import absence, remarks, stranded
 from autograder.diagnosis.story import tell
+from autograder.sandbox.limit import SMALL_ROWS
 from autograder.sandbox.program import Program
 
 #: For one search for a mend, in steps.

@@ -9,6 +9,7 @@ from textwrap import dedent, indent
 import pytest
 
 from autograder.sandbox.launcher import Sandbox, can_fork
+from autograder.sandbox.limit import Limit
 from autograder.sandbox.program import Program
 from autograder.sandbox.work import Work
 
@@ -113,7 +114,7 @@ def launcher(request):
 def run(launcher, code, top=""):
     source = f"import numpy as np, pandas as pd\n{top}\ndef task():\n{indent(dedent(code), '    ')}"
     with Program(Work("lab", source, ["task"]), launcher) as program:
-        return program.call("task", pickle.dumps(()), seconds=30)
+        return program.call("task", pickle.dumps(()), Limit(30))
 
 
 @pytest.mark.parametrize("kind", WORKS)

@@ -8,6 +8,7 @@ from autograder.checks.forms import Misfit
 from autograder.checks.outcomes import OUTCOMES
 from autograder.checks.recorded import RecordedJudge
 from autograder.checks.release import Release
+from autograder.sandbox.limit import Limit
 from autograder.sandbox.program import Program
 from autograder.sandbox.replies import Reply
 
@@ -47,4 +48,4 @@ class LiveFunctions:
         self.program.close()
 
     def _ask(self, task: str, pickled: bytes) -> Reply:
-        return self.program.call(task, pickled, SECONDS)
+        return self.program.call(task, pickled, Limit(SECONDS))
