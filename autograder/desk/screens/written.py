@@ -1,6 +1,7 @@
 """Written answers, one at a time, and what the rubric's points are worth."""
 
 import base64
+import re
 from dataclasses import replace
 from hashlib import blake2b
 
@@ -19,6 +20,8 @@ from autograder.records.rubric import rubric_worths, written_mark
 from autograder.reports.pages import number, render
 
 routes = Blueprint("written", __name__, url_prefix="/written")
+#: The end of a line that was only broken to fit the student's editor, not to begin a list's item.
+WRAPPED = re.compile(r"(?<=.{60})\n(?!\d+[.)] )(?=\w)")
 
 
 @routes.get("/")
@@ -43,6 +46,7 @@ def student(handle: str) -> str:
     return shared.page(
         "written",
         entry=entry,
+        answer=WRAPPED.sub(" ", entry.result.submission.written_answer.strip()),
         cell=cell,
         earlier=_earlier_answer(entry) if cell.is_held else None,
         worths=_worths(),

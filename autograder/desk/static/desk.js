@@ -11,6 +11,7 @@ let line = Promise.resolve();
 let earlyKeys = null;
 let isStuck = false;
 let isChanged = false;
+let shownAddress = null;
 
 function say(text) {
   one("#alert").textContent = text;
@@ -107,7 +108,7 @@ function restoreDraft(form) {
 
 function begin() {
   const form = marking();
-  isChanged = false;
+  [isChanged, shownAddress] = [false, location.pathname + location.search];
   if (form) restoreDraft(form);
   one("[data-focus]")?.focus();
   if (one("[data-refresh]")) pause(500).then(() => visit(location.href));
@@ -201,5 +202,6 @@ addEventListener("submit", (event) => {
 });
 
 addEventListener("beforeunload", (event) => isChanged && event.preventDefault());
-addEventListener("popstate", () => location.reload());
+// A link to a line of the same page is a step in the history too.
+addEventListener("popstate", () => shownAddress === location.pathname + location.search || location.reload());
 addEventListener("DOMContentLoaded", begin);
