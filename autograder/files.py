@@ -34,6 +34,9 @@ def text_of(path: Path) -> str:
 
 def encoding_of(data: bytes) -> str:
     """The codec that turns these bytes into text, and that text into the same bytes."""
+    # The guesser takes a few Chinese words among English ones for Windows-1252.
+    if b"\0" not in data and data.decode("utf-8", "ignore").encode() == data:
+        return "utf_8"
     from charset_normalizer import from_bytes
 
     match = from_bytes(

@@ -60,8 +60,10 @@ def _outdated_cells(history: History, student: str, stamp: int) -> dict[str, lis
 
     That is what the cell held before, and then what the sheet has already put against the change.
     """
-    known: dict[str, list[float | str]] = {}
-    for step, column, before, after in history.overwrites.get(student, ()):
+    known, overwrites = dict[str, list[float | str]](), history.overwrites.get(student, ())
+    if all(each.step != stamp for each in overwrites):
+        stamp = 0  # It is another row's, or came with a row from a share's sheet.
+    for step, column, before, after in overwrites:
         if step > stamp:
             values = known.setdefault(column, [cell_of(before)])
             values += [side.value for side in (after.sides if after else ()) if not side.by]

@@ -38,6 +38,25 @@ def test_an_old_copy_of_the_sheet_adds_its_edits_and_erases_nothing(
         assert read_rows(office.root / "marks.csv")["ada"]["written"] == "3"
 
 
+def test_a_row_with_another_rows_stamp_counts_as_an_old_copy(office, copy):
+    for key in ("ada", "bo"):
+        office.open(f"/written/{{{key}}}").mark(tick=[0])
+    for row in copy.values():
+        row["desk step"] = "99"
+    saved_over(office, copy, bo_written=3)
+    assert (office.entry("ada").written, office.entry("bo").held) == (1, {"written": [1, 3]})
+
+
+def test_a_chinese_comment_is_not_taken_for_windows_1252(office):
+    (office.root / "marks.csv").write_bytes(
+        "student,name,written,viva,override,reason,comment,page,desk step\n"
+        "ada,,3.5,5,15,Ill,壕臣冀疯壕臣冀,feedback/ada.html,5\n"
+        'bo,,1.5,7.5,,,"Très bien, see line 3; it\'s ""close"".",feedback/bo.html,8\n'
+        "cy,,3 [or] 4,,,,,feedback/cy.html,7\n".encode()
+    )
+    assert office.entry("ada").comment == "壕臣冀疯壕臣冀"
+
+
 def test_a_fresh_copy_changes_and_empties_the_desks_marks(term, office):
     for key in ("ada", "bo"):
         office.open(f"/written/{{{key}}}").mark(tick=[0, 1, 2], comment="Good.")
