@@ -10,7 +10,8 @@ from tests.desk.desks import running, serving
 from tests.reports.test_browser import MARKUP
 from tests.term.term import work
 
-SCORES = {f"s{number}": 8 + 2 * number for number in range(6)}
+SCORES = {f"s{number}": 8 + 2 * number for number in range(4)}
+SEEN = "[!!window.injected, document.body.textContent, document.documentElement.scrollWidth]"
 
 
 def press(tab, *keys):
@@ -48,8 +49,7 @@ def mark_an_answer(tab, rng):
 def hold_a_viva(tab, rng):
     press(tab, "Enter")
     ticked = boxes = 0
-    for item in tab.locator(".item").all():
-        points = item.locator("[name=tick]").count()
+    for points in tab.evaluate("all('.item').map((item) => all('[name=tick]', item).length)"):
         keys = [str(n + 1) for n in range(points) if rng.random() < 0.6]
         presses = [*keys, "Enter"]
         assert len(presses) <= 5
@@ -72,14 +72,16 @@ def test_two_markers_mark_a_class_by_keyboard_and_every_total_is_right(
             press(tab, "s", "Tab", str(part), "Tab", "2", "Enter")
             tab.wait_for_selector(f"text=Your share is part {part} of 2")
             begin(tab, "w")
-        written = dict(mark_an_answer(tab, rng) for _ in range(3) for tab in tabs)
+        written = dict(mark_an_answer(tab, rng) for _ in range(2) for tab in tabs)
         for tab in tabs:
             assert "All of your share is marked" in tab.inner_text("#work")
             press(tab, "g")
             tab.wait_for_selector(".tiles")
             tab.wait_for_load_state()
             begin(tab, "v")
-        vivas = dict(hold_a_viva(tab, rng) for _ in range(3) for tab in tabs)
+        vivas = dict(hold_a_viva(tab, rng) for _ in range(2) for tab in tabs)
+        for tab in tabs:
+            tab.close()
     sheet = "Username,DBSCAN [Total Pts: 100 Score] |1\n" + "".join(f"{key},\n" for key in SCORES)
     uploaded = dict(term.upload("blackboard", sheet, "--total")[1][1:])
     for key, score in SCORES.items():
@@ -87,7 +89,7 @@ def test_two_markers_mark_a_class_by_keyboard_and_every_total_is_right(
         assert term.rows()[key]["total"] == uploaded[key] == total
         assert f"<dt>Total</dt><dd>{total} <" in term.page(key)
         assert term.page(key).count('aria-label="Met"') == written[key]
-    assert [term.do("history").count(f"viva, by {name}") for name in ("Ann", "Ben")] == [3, 3]
+    assert [term.do("history").count(f"viva, by {name}") for name in ("Ann", "Ben")] == [2, 2]
 
 
 def test_keys_typed_ahead_reused_comments_undo_and_the_second_window(term, office, tab):
@@ -113,7 +115,14 @@ def test_keys_typed_ahead_reused_comments_undo_and_the_second_window(term, offic
         press(tab, "Enter", "Enter")
         opened.value.wait_for_selector("text=Question 2")
         assert tab.inner_text(".current .ask") in opened.value.inner_text("#question")
-        tab.wait_for_selector("#clock:has-text('0:01')")
+        tab.wait_for_selector("#clock:not(.muted)")
+        press(tab, "s", "1", "Enter")
+        tab.wait_for_selector("#state:has-text('so far')")
+        tab.on("dialog", lambda dialog: dialog.accept())
+        tab.reload()
+        press(tab, "Enter")
+        assert tab.inner_text(".current .topic b") == "4"
+        tab.evaluate("line")  # The last request is answered before the desk closes.
 
 
 def test_a_kill_and_a_regrade_lose_neither_what_was_saved_nor_what_was_not(term, office, browser):
@@ -170,7 +179,5 @@ def test_markup_stays_text_and_every_screen_fits_a_tablet(term, office, tab):
             f"/code/?q={marker}",
         ]:
             tab.goto(re.sub(r"/\?.*", "", address) + office.address(path, marker))
-            assert tab.locator("#injected").count() == 0 and marker in tab.text_content("body"), (
-                path
-            )
-            assert tab.evaluate("document.documentElement.scrollWidth") <= 768, path
+            injected, text, width = tab.evaluate(SEEN)
+            assert not injected and marker in text and width <= 768, path

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -39,8 +40,9 @@ new = "> 1"
 """
 
 
-@pytest.fixture
-def own(tmp_path, confinement):
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, confinement):
+    tmp_path = tmp_path_factory.mktemp("own")
     files = {
         "course/solutions/course.toml": 'secret = "ours"',
         "course/solutions/01_tally/tally.py": MASTER,
@@ -58,6 +60,12 @@ def own(tmp_path, confinement):
     options = ["--course", tmp_path / "course", *["--unconfined"] * (confinement == "none")]
     run("build", *options[:2])
     run("grade", "tally", tmp_path / "in", "--out", tmp_path / "marks", *options)
+    return tmp_path
+
+
+@pytest.fixture
+def own(graded, tmp_path, confinement):
+    shutil.copytree(graded, tmp_path, dirs_exist_ok=True)
     return Office(tmp_path / "marks", Means(None, confinement))
 
 

@@ -1,5 +1,6 @@
 import re
 import socket
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -69,7 +70,8 @@ def test_the_browsers_ticket_works_once(office):
     assert [office.client.get(each).status_code for each in (address, "/?ticket=")] == [403, 403]
 
 
-def test_an_empty_form_is_refused_without_a_traceback(office):
+def test_an_empty_form_is_refused_without_a_traceback(office, monkeypatch):
+    monkeypatch.setattr("autograder.desk.errands.CLUSTERLAB", (sys.executable, "-c", ""))
     for method, address in every_request(office):
         status = office.client.open(address, method=method).status_code
         assert status < 500, address

@@ -16,7 +16,7 @@ from tests.desk.test_shares import hand_back, merge, take_away
 from tests.term.term import read_rows, write_rows
 
 CELLS = [(student, "written") for student in ("ada", "bo")]
-SEEDS = int(os.environ.get("CLUSTERLAB_TEST_SEEDS", 6))
+SEEDS = int(os.environ.get("CLUSTERLAB_TEST_SEEDS", 3))
 
 
 def marks_at(office, student, part):

@@ -1,12 +1,11 @@
 """A student's file with its slips, and an override."""
 
-
 from flask import Blueprint
 from werkzeug.wrappers import Response
 
 from autograder.checks.outcomes import OUTCOMES
 from autograder.desk.forms import typed_mark, typed_text
-from autograder.desk.screens import shared
+from autograder.desk.screens import rounds, shared
 from autograder.desk.screens.shared import cell_view, desk, entry_at, go, link
 from autograder.errors import UserError
 from autograder.records.entering import rows_after
@@ -21,20 +20,19 @@ MOST_LINES = 3000
 
 @routes.get("/")
 def everyone() -> str:
-    return shared.listing_page("code", slip_names=_slip_names)
+    return rounds.listing_page("code", slip_names=_slip_names)
 
 
 @routes.get("/<handle>")
 def student(handle: str) -> str:
-    entry, share = entry_at(handle), shared.own_share()
-    at = next((at for at, each in enumerate(share) if each is entry), None)
+    entry = entry_at(handle)
     return shared.page(
         "code",
         entry=entry,
         mistakes={mistake.id: mistake for mistake in entry.result.mistakes},
         outcomes=OUTCOMES,
         cells={column: cell_view(entry, column) for column in COLUMNS},
-        beside=None if at is None else (share[at - 1], share[(at + 1) % len(share)]),
+        beside=rounds.beside(entry),
         most_lines=MOST_LINES,
     )
 

@@ -13,7 +13,8 @@ from autograder.desk.handback import read_hand_back
 from autograder.desk.merging import Merged
 from autograder.desk.screens import shared
 from autograder.desk.screens.decisions import waiting
-from autograder.desk.screens.shared import desk, go, marker, progress, require_whole_class
+from autograder.desk.screens.rounds import progress
+from autograder.desk.screens.shared import desk, go, marker, require_whole_class
 from autograder.errors import UserError
 from autograder.records.markers import MOST_PARTS, NamedMarker, save_markers
 from autograder.records.marks_sheet import judged_parts

@@ -23,9 +23,7 @@ from autograder.records.submission import Edition
 from autograder.records.typed import fits
 from autograder.reports.pages import render
 from autograder.reports.wording import PARTS, STATUSES
-from autograder.tables.text import folded
 
-MOST_LISTED = 200
 MOST_REUSED, COMMENT_KEYS = 200, "qwerty"
 UNDER_WAY = "viva under way"
 
@@ -168,63 +166,6 @@ def start_errand(title: str, command: Sequence[str | Path], names: Sequence[str]
     arguments = [*command, *desk().command_options(), "--", *names]
     errand = desk().errands.start(title, arguments, marker().name)
     return go(url_for("history.errand", number=errand.number, back=request.blueprint))
-
-
-def own_share() -> list[Entry]:
-    folder = desk().folder
-    return [folder.entries[key] for key in folder.share(marker())]
-
-
-def awaits(entry: Entry, part: str) -> bool:
-    return getattr(entry, part) is None and entry.is_due
-
-
-def progress(entries: Iterable[Entry], part: str) -> tuple[int, int]:
-    """How many have the mark, and how many are to have it."""
-    due = [getattr(entry, part) for entry in entries if entry.is_due]
-    return len(due) - due.count(None), len(due)
-
-
-def next_unmarked(part: str, after: Entry | None = None) -> Entry | None:
-    """Round the marker's share, passing over what another marker has open."""
-    share, claimed = own_share(), desk().claimed(marker().name, part)
-    key = after.result.student if after else None
-    at = next((at for at, entry in enumerate(share) if entry.result.student == key), -1)
-    others = share[at + 1 :] + share[: max(at, 0)]
-    return next((e for e in others if awaits(e, part) and e.result.student not in claimed), None)
-
-
-def go_on(part: str, entry: Entry, step: int | None) -> Response:
-    """After an entry: to the next unmarked, unless this one now needs a look."""
-    folder = desk().folder
-    entry = folder.entries[entry.result.student]
-    if step and (part in entry.held or part in entry.clashes):
-        return go(link(f"{part}.student", entry, saved=step))
-    if following := next_unmarked(part, entry):
-        return go(link(f"{part}.student", following, saved=step))
-    desk().write_soon()
-    return go(url_for(f"{part}.everyone", saved=step))
-
-
-def listing_page(part: str, **values: Any) -> str:
-    """The marker's share, or whoever in the class fits the search."""
-    wanted = folded(request.args.get("q", "")).strip()
-    entries = share = own_share()
-    if wanted:
-        everyone = desk().folder.entries
-        entries = [entry for key, entry in everyone.items() if wanted in folded(label(key))]
-    if not request.args.get("hide"):
-        entries = sorted(entries, key=lambda entry: folded(label(entry.result.student)))
-    start = max(request.args.get("start", 0, type=int), 0)
-    return page(
-        "everyone",
-        part=part,
-        entries=entries[start : start + MOST_LISTED],
-        more=start + MOST_LISTED if entries[start + MOST_LISTED :] else None,
-        progress=progress(share, part) if part in PARTS else None,
-        following=next_unmarked(part) if part in PARTS else None,
-        **values,
-    )
 
 
 def used_comments(part: str) -> list[str]:

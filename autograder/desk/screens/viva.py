@@ -6,8 +6,8 @@ from flask import Blueprint, request, url_for
 from werkzeug.wrappers import Response
 
 from autograder.desk.forms import typed_count, typed_mark, typed_text
-from autograder.desk.screens import shared
-from autograder.desk.screens.shared import cell_view, desk, entry_at, go, limit_of, link, marker
+from autograder.desk.screens import rounds, shared
+from autograder.desk.screens.shared import cell_view, desk, entry_at, limit_of, marker
 from autograder.errors import UserError
 from autograder.records.entering import standing_in, version_of
 from autograder.records.history import Criterion, MarkNotes
@@ -24,13 +24,12 @@ MOST_SECONDS = 10**8
 def everyone() -> str:
     limit_of("viva")
     desk().vivas.on_show.pop(marker().name, None)
-    return shared.listing_page("viva", can_deal=not desk().vivas.shelf.latest() and desk().lab())
+    return rounds.listing_page("viva", can_deal=not desk().vivas.shelf.latest() and desk().lab())
 
 
 @routes.get("/next")
 def following() -> Response:
-    entry = shared.next_unmarked("viva")
-    return go(link("viva.student", entry) if entry else url_for("viva.everyone"))
+    return rounds.go_to_unmarked("viva")
 
 
 @routes.post("/deal")
@@ -60,7 +59,7 @@ def student(handle: str) -> str:
         rule=viva_rule(limit_of("viva")),
         most=limit_of("viva"),
         comments=shared.used_comments("viva"),
-        progress=shared.progress(shared.own_share(), "viva"),
+        progress=rounds.progress(rounds.own_share(), "viva"),
         window=url_for("window.page", token=desk().window_token(name), marker=name, hide=None),
         also_open=desk().claimed(name, "viva").get(entry.result.student),
     )
@@ -73,7 +72,7 @@ def enter(handle: str) -> Response:
         if mark == "":
             raise UserError("No question has been asked. Ask one, or type a mark.")
         step = shared.save([shared.edit_of(entry, "viva", mark, notes)], "viva")
-    return shared.go_on("viva", entry, step)
+    return rounds.go_on("viva", entry, step)
 
 
 @routes.post("/<handle>/progress")

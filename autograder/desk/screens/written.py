@@ -9,7 +9,7 @@ from flask import Blueprint, request, url_for
 from werkzeug.wrappers import Response
 
 from autograder.desk.forms import typed_mark, typed_text
-from autograder.desk.screens import shared
+from autograder.desk.screens import rounds, shared
 from autograder.desk.screens.shared import cell_view, desk, entry_at, go, limit_of, link, marker
 from autograder.errors import UserError
 from autograder.records.clashes import sides_of
@@ -27,21 +27,19 @@ WRAPPED = re.compile(r"(?<=.{60})\n(?!\d+[.)] )(?=\w)")
 @routes.get("/")
 def everyone() -> str:
     limit_of("written")
-    return shared.listing_page("written")
+    return rounds.listing_page("written")
 
 
 @routes.get("/next")
 def following() -> Response:
-    entry = shared.next_unmarked("written")
-    return go(link("written.student", entry) if entry else url_for("written.everyone"))
+    return rounds.go_to_unmarked("written")
 
 
 @routes.get("/<handle>")
 def student(handle: str) -> str:
     limit_of("written")
-    entry, share = entry_at(handle), shared.own_share()
+    entry = entry_at(handle)
     desk().claim(marker().name, "written", key := entry.result.student)
-    at = next((at for at, each in enumerate(share) if each is entry), None)
     cell = cell_view(entry, "written")
     return shared.page(
         "written",
@@ -54,8 +52,8 @@ def student(handle: str) -> str:
         layout=_layout(),
         fellows=_fellows(entry),
         comments=shared.used_comments("written"),
-        progress=shared.progress(share, "written"),
-        beside=None if at is None else (share[at - 1], share[(at + 1) % len(share)]),
+        progress=rounds.progress(rounds.own_share(), "written"),
+        beside=rounds.beside(entry),
         also_open=desk().claimed(marker().name, "written").get(key),
     )
 
@@ -76,7 +74,7 @@ def enter(handle: str) -> Response:
     )
     if "go" in request.form and not needs_a_look:
         return go(link("written.student", entry_at(request.form["go"]), saved=step))
-    return shared.go_on("written", entry, step)
+    return rounds.go_on("written", entry, step)
 
 
 @routes.post("/proposal")
