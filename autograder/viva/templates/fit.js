@@ -4,7 +4,7 @@ addEventListener("load", () => {
   let sheets = [...document.querySelectorAll(".fitted")];
   const page = 252 * 96 / 25.4;
   document.body.classList.add("measuring");
-  for (const step of ["crowded", "smaller", "smallest", "packed", "terse"]) {
+  for (const step of ["crowded", "smaller", "smallest", "packed", "terse", "bare"]) {
     sheets = sheets.filter(sheet => sheet.offsetHeight > page);
     for (const sheet of sheets) sheet.classList.add(step);
   }
