@@ -6,6 +6,7 @@ output is piped, and names and paths have letters that no Western code page has.
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,8 @@ import time
 import zipfile
 from contextlib import chdir
 from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
 
 from autograder.cli.group import export, main
 
@@ -142,6 +145,29 @@ def grade(master):
     clusterlab("export canvas-feedback --results from-canvas --out canvas-pages.zip")
 
 
+def mark():
+    tried.add("mark")
+    command = [sys.executable, "-m", "autograder", "mark", "marks/dbscan", "--no-browser"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen([*command, "--unconfined", "--port", "0"], **pipes) as desk:
+        try:
+            said = desk.stdout.readline().decode()
+            origin, token = re.search(r"(http://127.0.0.1:\d+)/\?(token=\S+)", said).groups()
+            browser = build_opener(ProxyHandler({}))
+            name = urlencode({"name": OLGA}).encode()
+            sign_in = Request(f"{origin}/sign-in?{token}", name, {"Origin": origin})
+            page = browser.open(sign_in, timeout=300).read().decode()
+            expect(OLGA in page and "DBSCAN" in page, "mark marks/dbscan, and signing in", page)
+        finally:
+            desk.kill()
+
+
+def publish():
+    runtime = os.environ.get("CLUSTERLAB_SITE_RUNTIME")
+    options = ["--runtime", runtime] if runtime else []
+    clusterlab("site dbscan --out ../site", *options, says="Wrote dbscan")
+
+
 def hand_over():
     clusterlab("export gradescope dbscan --out autograder.zip")
     clusterlab("export moodle-questions dbscan --out questions.xml")
@@ -168,6 +194,8 @@ def take_a_term():
         author()
         study(master)
         grade(master)
+        mark()
+        publish()
         hand_over()
     commands = {*main.commands, *(f"export {name}" for name in export.commands)} - {"export"}
     expect(commands <= tried, "every command was run", commands - tried)
