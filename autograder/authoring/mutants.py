@@ -25,14 +25,8 @@ OPERATORS: dict[type, tuple[type, ...]] = {
     ast.In: (ast.NotIn,),
     ast.NotIn: (ast.In,),
 }
-PAIRS = [
-    ("min", "max"),
-    ("argmin", "argmax"),
-    ("any", "all"),
-    ("mean", "sum"),
-    ("minimum", "maximum"),
-]
-OPPOSITES = dict(PAIRS) | {second: first for first, second in PAIRS} | {"sorted": "list"}
+OPPOSITES = {"min": "max", "argmin": "argmax", "any": "all", "mean": "sum", "minimum": "maximum"}
+OPPOSITES |= {second: first for first, second in OPPOSITES.items()} | {"sorted": "list"}
 DROPPABLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.Delete, ast.Continue, ast.Break, ast.If)
 
 

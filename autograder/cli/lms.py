@@ -1,16 +1,13 @@
 """`clusterlab export canvas`, `moodle`, `blackboard`, `brightspace` and the feedback zips."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from autograder.cli.group import export
 from autograder.cli.options import EXISTING_FILE, FILE, results_option, section_option
 from autograder.errors import UserError
-
-if TYPE_CHECKING:
-    from autograder.exports.lms.upload import Upload
 
 #: Where each LMS offers the sheet to fill in.
 SHEETS = {
@@ -53,10 +50,8 @@ def _add_command(lms: str) -> None:
     )
     @out_of_option
     @section_option
-    def command(out: Path, **options: Any) -> None:
-        from autograder.exports.lms.upload import read_request
-
-        _write(read_request(**options).upload_to(lms), out, options["sheet"])
+    def command(**options: Any) -> None:
+        _write(lms, "upload", **options)
 
 
 for _lms in SHEETS:
@@ -72,17 +67,14 @@ for _lms in SHEETS:
     help="The grading worksheet. Needed for groups, and for work that did not come from Moodle.",
 )
 @section_option
-def moodle_feedback(results: Path, out: Path, sheet: Path | None, section: str | None) -> None:
+def moodle_feedback(**options: Any) -> None:
     """Pack the feedback pages for Moodle's "Upload multiple feedback files in a zip".
 
     \b
     Example:
       clusterlab export moodle-feedback --results graded --out feedback.zip
     """
-    from autograder.exports.lms.moodle import feedback_zip
-    from autograder.exports.lms.upload import read_request
-
-    _write(feedback_zip(read_request(results, sheet=sheet, section=section)), out, sheet)
+    _write("moodle", "feedback_zip", **options)
 
 
 @export.command("canvas-feedback", short_help="Feedback pages, as a zip to upload to Canvas.")
@@ -90,29 +82,29 @@ def moodle_feedback(results: Path, out: Path, sheet: Path | None, section: str |
 @out_option
 @click.option(
     "--download",
+    "sheet",
     type=click.Path(exists=True, path_type=Path),
     help="Canvas's zip of submissions. Needed for students whose files could not be graded.",
 )
 @section_option
-def canvas_feedback(results: Path, out: Path, download: Path | None, section: str | None) -> None:
+def canvas_feedback(**options: Any) -> None:
     """Pack the feedback pages for Canvas's "Re-upload submissions".
 
     \b
     Example:
       clusterlab export canvas-feedback --results graded --out feedback.zip
     """
-    from autograder.exports.lms.canvas import feedback_zip
-    from autograder.exports.lms.upload import read_request
-
-    _write(feedback_zip(read_request(results, section=section), download), out, download)
+    _write("canvas", "feedback_zip", **options)
 
 
-def _write(upload: "Upload", out: Path, sheet: Path | None) -> None:
+def _write(lms: str, what: str, out: Path, sheet: Path | None, **options: Any) -> None:
     from autograder.course.places import require_place_for_marks
+    from autograder.exports.lms.upload import read_request
     from autograder.outputs.single_file import write_file
 
     if sheet and out.exists() and out.samefile(sheet):
         raise UserError("--out would overwrite the downloaded sheet. Choose another name.")
     require_place_for_marks(out)
+    upload = read_request(sheet=sheet, **options).for_lms(lms, what)
     write_file(out, upload.content, click.echo)
     click.echo(upload.after(f"Wrote {click.format_filename(out)}: {upload.summary}."))

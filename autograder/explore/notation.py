@@ -1,4 +1,4 @@
-"""A tree as text. Leaves carry their row in the table, and nothing here recurses."""
+"""A tree as text. Leaves carry their row in the table."""
 
 import math
 from collections.abc import Sequence
@@ -35,37 +35,24 @@ def merge_list(Z: np.ndarray, rows: np.ndarray) -> str:
 
 def outline(Z: np.ndarray, rows: np.ndarray) -> str:
     """The tree as indented text. In a large tree, only the last merges are opened."""
-    n = len(rows)
-    lines = []
-    waiting = [(2 * n - 2, "", "")]
-    while waiting:
-        node, lead, indent = waiting.pop()
-        if node < n:
-            lines.append(f"{lead}row {rows[node]}")
-            continue
-        left, right, height, size = Z[node - n]
-        is_open = node - n >= len(Z) - MOST_OUTLINED_MERGES
-        lines.append(f"{lead}{decimals(height)} ({size:.0f} rows){'' if is_open else ' …'}")
-        if is_open:
-            waiting.append((int(right), f"{indent}└ ", f"{indent}  "))
-            waiting.append((int(left), f"{indent}├ ", f"{indent}│ "))
-    return "\n".join(lines)
+
+    def text(node: int, indent: str) -> str:
+        if node < len(rows):
+            return f"row {rows[node]}"
+        left, right, height, size = Z[node - len(rows)]
+        merge = f"{decimals(height)} ({size:.0f} rows)"
+        if node <= 2 * len(Z) - MOST_OUTLINED_MERGES:
+            return f"{merge} …"
+        first, second = text(int(left), f"{indent}│ "), text(int(right), f"{indent}  ")
+        return f"{merge}\n{indent}├ {first}\n{indent}└ {second}"
+
+    return text(2 * len(Z), "")
 
 
 def newick(Z: np.ndarray, rows: np.ndarray) -> str:
-    n = len(rows)
-    merges = Z.tolist()
-    heights = [0.0] * n + Z[:, 2].tolist()
-    pieces = []
-    waiting: list[int | str] = [";", 2 * n - 2]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, str):
-            pieces.append(item)
-        elif item < n:
-            pieces.append(str(rows[item]))
-        else:
-            left, right = map(int, merges[item - n][:2])
-            to_left, to_right = (heights[item] - heights[child] for child in (left, right))
-            waiting += [f":{to_right:.10g})", right, f":{to_left:.10g},", left, "("]
-    return "".join(pieces)
+    """From the leaves up, as a tree may be too deep to recurse into."""
+    trees = {node: (str(row), 0.0) for node, row in enumerate(rows)}
+    for node, (left, right, height, _) in enumerate(Z.tolist(), start=len(rows)):
+        (first, low), (second, other_low) = trees.pop(int(left)), trees.pop(int(right))
+        trees[node] = f"({first}:{height - low:.10g},{second}:{height - other_low:.10g})", height
+    return f"{trees[2 * len(Z)][0]};"

@@ -41,7 +41,7 @@ def write_final_marks(
     }
     upload = None
     if lms:
-        upload = _request(rows, final.rows, options).upload_to(lms)
+        upload = _request(rows, final.rows, options).for_lms(lms)
         files[f"{stem}-{lms}.csv"] = upload.content
         sheet = options["sheet"]
         if sheet and sheet.resolve() in (out.with_name(n).resolve() for n in files):

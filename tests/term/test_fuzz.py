@@ -157,7 +157,7 @@ def test_a_damaged_sheet_gives_nobody_anothers_mark(tmp_path, lms):
 
     def read(path):
         request = Request(("dbscan",), [Mark("ada", ada, 0.8765)], 20, path, out_of=200)
-        return request.upload_to(lms).content
+        return request.for_lms(lms).content
 
     for upload in readings(tmp_path, read, [SHEETS[lms]], tries=400):
         [row] = [row for row in csv.reader(io.StringIO(upload)) if "175.3" in row]

@@ -28,7 +28,7 @@ def upload(request: Request) -> Upload:
 
     sheet = read_sheet(request.sheet, lambda cells: any(map(_COLUMN.fullmatch, cells)))
     found = {at: m for at, name in enumerate(sheet.header) if (m := _COLUMN.fullmatch(name))}
-    column = request.choose_column(sheet, {at: heading["title"] for at, heading in found.items()})
+    column = request.choose_column(sheet, _COLUMN)
     display = (found[column]["display"] or "").strip()
     if display.lower() in _NOT_A_SCORE and not request.out_of:
         raise UserError(

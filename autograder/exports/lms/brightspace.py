@@ -25,8 +25,7 @@ def upload(request: Request) -> Upload:
                 f"{request.sheet.name} has neither OrgDefinedId nor Username. Export the grades "
                 "again with both key fields, and with first and last names."
             )
-        found = enumerate(map(_ITEM.fullmatch, sheet.header))
-        column = request.choose_column(sheet, {at: item[1] for at, item in found if item})
+        column = request.choose_column(sheet, _ITEM)
         stated = _MAXIMUM.search(sheet.header[column])
         maximum = request.sheet_maximum(stated[1] if stated else "")
         result = request.fill(people_in(sheet), sheet, column, maximum)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.exports.lms.feedback import pack_pages
@@ -53,8 +52,7 @@ def upload(request: Request) -> Upload:
             f"{request.sheet.name} is not a Canvas gradebook export, which has the columns "
             "Student, ID and Section."
         )
-    found = enumerate(map(_ASSIGNMENT.fullmatch, sheet.header))
-    column = request.choose_column(sheet, {at: title[1] for at, title in found if title})
+    column = request.choose_column(sheet, _ASSIGNMENT)
     maxima = (row for row in sheet.rows if name_key(row.cells[kept["Student"]]) == "pointspossible")
     stated = next((row.cells[column] for row in maxima), "")
     result = request.fill(people_in(sheet), sheet, column, request.sheet_maximum(stated))
@@ -73,13 +71,13 @@ def _join_names(sheet: Sheet) -> None:
     sheet.header[last], sheet.header[first] = "Student", ""
 
 
-def feedback_zip(request: Request, download: Path | None = None) -> Upload:
+def feedback_zip(request: Request) -> Upload:
     """Each page, named after the student's number and that of a file that they handed in.
 
     Results name only a file that was graded, so the others' numbers come from the download.
     """
     uploads = {}
-    if download:
+    if download := request.sheet:
         with opened_download(download) as (_, files):
             labels = canvas_labels(file.name for file in files).values()
         uploads = {key: label for label in labels if label.upload for key in label.ids.items()}

@@ -1,5 +1,6 @@
 """Putting marks into a grade sheet, the same way for every LMS."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -59,6 +60,7 @@ class Request:
     marks: list[Mark]
     #: What the marks are out of here, which need not be the LMS's maximum.
     maximum: float
+    #: What the LMS gave: a sheet to fill in, or for Canvas's feedback the submissions.
     sheet: Path | None = None
     column: str | None = None
     out_of: float | None = None
@@ -67,12 +69,14 @@ class Request:
     #: None for final marks, which are no one lab's.
     scheme: Scheme | None = None
 
-    def upload_to(self, lms: str) -> Upload:
-        return import_module(f"autograder.exports.lms.{lms}").upload(self)
+    def for_lms(self, lms: str, what: str = "upload") -> Upload:
+        """`what` is a function of that LMS's module."""
+        return getattr(import_module(f"autograder.exports.lms.{lms}"), what)(self)
 
-    def choose_column(self, sheet: Sheet, titles: dict[int, str]) -> int:
+    def choose_column(self, sheet: Sheet, heading: re.Pattern[str]) -> int:
         """The grade column that was asked for, or else the only one that can be this lab's."""
         assert self.sheet is not None
+        titles = {at: m[1] for at, m in enumerate(map(heading.fullmatch, sheet.header)) if m}
         if not titles:
             raise sheet.refusal(
                 f"{self.sheet.name} has no grade column. Create the assignment in the LMS, and "

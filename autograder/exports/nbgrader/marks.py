@@ -26,7 +26,7 @@ from autograder.exports.nbgrader.source import CONFIG, WRITTEN
 from autograder.files import write_atomically
 from autograder.records.gradebook import Entry, Gradebook, in_section, passed_on, why_unmarked
 from autograder.records.result import Scheme
-from autograder.records.store import Store
+from autograder.records.store import Store, read_stored
 
 RECORD = "nbgrader.json"
 LATE = "late penalty"
@@ -40,7 +40,8 @@ def write_marks(
     """Gives how many were written, and the remarks. The caller holds the store's lock."""
     scheme, record = store.scheme(), store.root.resolve() / RECORD
     entries = in_section(passed_on(Gradebook(store), "export"), section)
-    typed = _read_record(record)
+    remedy = "Delete it, and run this again."
+    typed = read_stored(record, Typed, remedy=remedy) if record.exists() else {}
     # A config may name its database relative to the course.
     with chdir(root), warnings.catch_warnings(action="ignore", category=SAWarning):
         course = _course(scheme.lab)
@@ -52,13 +53,6 @@ def write_marks(
             raise UserError(f"The gradebook in {root} cannot be written: {cause}.") from None
     write_atomically(record, msgspec.json.encode(typed))
     return outcome
-
-
-def _read_record(path: Path) -> Typed:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=Typed) if path.exists() else {}
-    except msgspec.DecodeError:
-        raise UserError(f"{path} is damaged. Delete it, and run this again.") from None
 
 
 def _course(lab: str) -> Any:
