@@ -188,3 +188,10 @@ def test_any_points_can_be_drawn():
             grid=rng.random() < 0.5,
         )
         assert_drawable(svg)
+
+
+def test_a_growing_tree_keeps_its_leaves_and_its_axis():
+    half, whole = (words(dendrogram(Z, title="So far", done=done)) for done in (3, None))
+    assert "#9" in half and "#10" not in half
+    rest = iter(whole)
+    assert all(word in rest for word in half)

@@ -20,13 +20,14 @@ def merges(page):
     X = page.points({"nine points": NINE, "a bridge": page.data["bridge"]})
     linkage = page.choice("Linkage", LINKAGES)
     done = page.slider("merges done", 0, len(X) - 1, start=1)
-    Z = page.mine.agglomerate(X, linkage)[:done]
+    whole = page.mine.agglomerate(X, linkage)
+    Z = whole[:done]
     alone = {"noise": "still alone"}
     labels = under_one_branch(Z, len(X))
     page.plot(f"After {done} of {len(X) - 1} merges", labels=labels, wording=alone)
     newest = len(X) + len(Z) - 1 if len(Z) else None
     tree = {"leaves": len(X), "labels": labels, "marked_node": newest, "wording": alone}
-    page.show(diagrams.dendrogram(Z, title="Your tree so far", **tree))
+    page.show(diagrams.dendrogram(whole, title="Your tree so far", done=done, **tree))
     if len(Z):
         left, right, height, size = Z[-1]
         page.say(

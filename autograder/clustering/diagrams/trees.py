@@ -48,12 +48,14 @@ def dendrogram(
     show_heights: bool = True,
     leaves: int | None = None,
     wording: Mapping[str, str] | None = None,
+    done: int | None = None,
 ) -> str:
     """Draw a merge list as an SVG document. Merges that cannot be drawn are named in the legend.
 
     `wording` replaces words of the legend, such as "noise".
     `wrong_step` is a row of `Z`, `marked_node` a node id and `cut` a height. `labels` and `wrong`
     mark the leaves. Give `leaves`, the number of points, if `Z` may have too few or too many rows.
+    With `done`, only so many merges are drawn, where they stand in the whole tree.
     """
     canvas = Canvas(title, wording)
     rows = _as_rows(Z)
@@ -67,7 +69,7 @@ def dendrogram(
     bottom = _draw_leaves(canvas, frame, layout, labels, set(rows_among(wrong, leaves)))
 
     under_mark = {marked_node}
-    for merge in reversed(layout.merges):
+    for merge in reversed(layout.merges[:done]):
         pen = BRANCH
         if leaves + merge.step in under_mark:
             under_mark |= {merge.left, merge.right}

@@ -75,7 +75,7 @@ class Page:
 
     def points(self, clouds: Mapping[str, Any], fewest: int = 2) -> np.ndarray:
         """Points in two columns, which the student can change. They begin as one of `clouds`."""
-        cloud = self.choice("Points", list(clouds))
+        cloud = self.choice("Points", list(clouds)) if len(clouds) > 1 else next(iter(clouds))
         if cloud != self._board.cloud:
             self._board.begin(cloud, clouds[cloud])
         for event in self._events:
