@@ -64,7 +64,7 @@ class LabTab:
             self.write(source)
         self.page.click("#check")
         self.page.wait_for_selector("#results[aria-busy=false]")
-        return "\n".join(self.page.inner_text(part) for part in ("#verdicts", "#slips"))
+        return "\n".join(self.page.inner_text(part) for part in ("#verdicts", "#report"))
 
     def download(self):
         with self.page.expect_download() as started:

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tarfile
 import zipfile
-from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -114,18 +113,18 @@ def test_each_slip_has_its_line_hint_and_pictures_but_not_its_mend(tab, size):
         tab.press("Code")
     slips = ["if dist(points[i], points[j]) < eps:", "if len(hood[i]) > min_points:"]
     said = tab.check(RIGHT.replace("<= eps", "< eps").replace("[i]) >= min", "[i]) > min"))
-    assert page.is_visible("#slips") and page.is_visible("#editor")
+    assert page.is_visible("#report") and page.is_visible("#editor")
     assert said.count("Hint:") == 2 and "<=" not in said and ">=" not in said
     assert [line.split(None, 1)[1] for line in page.locator("mark").all_inner_texts()] == slips
     assert [line.strip() for line in page.locator(".blamed").all_inner_texts()] == slips
     drawn = "pictures => pictures.filter(picture => picture.naturalWidth).length"
-    assert page.eval_on_selector_all("#slips img", drawn) == 4
+    assert page.eval_on_selector_all("#report img", drawn) == 4
 
-    page.locator("#slips [data-line]").last.click()
+    page.locator("#report [data-line]").last.click()
     page.keyboard.type("# here")
     assert f"# here        {slips[1]}" in tab.source()
     tab.check(RIGHT)
-    assert page.is_hidden("#slips-pane") and not page.query_selector(".blamed")
+    assert page.is_hidden("#report-pane") and not page.query_selector(".blamed")
     assert page.is_visible("#editor") and page.is_visible("#handout-pane") == (size == LAPTOP)
 
 
@@ -259,6 +258,23 @@ def test_the_experiment_runs_with_changed_settings_and_can_be_stopped(tab):
     tab.page.get_by_text("You stopped the experiment").wait_for()
 
 
+def test_run_shows_what_the_file_prints_and_plots_and_where_it_stops(tab):
+    def run(source):
+        tab.write(source)
+        tab.press("Run")
+        tab.page.get_by_role("button", name="Run", exact=True).wait_for()
+        return tab.page.inner_text("#report")
+
+    assert "printed nothing" in run(f"{RIGHT}\nraise SystemExit")
+    plot = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()\n"
+    assert run(f"{plot}print({MARKUP!r}, end='')").strip() == MARKUP
+    assert tab.page.locator("#report img").count() == 1
+    assert re.search(r"(?s)^so far.*division by zero.*Line 2 ", run("print('so far')\n1 / 0"))
+    assert tab.page.is_visible("#report") and not tab.page.query_selector("#report img")
+    if SWEEP:
+        assert re.search(r"(?s)time ran out.*Line 1 ", run("while True: print(1)"))
+
+
 def test_the_drill_asks_and_marks(tab):
     page = tab.page
     tab.press("Viva")
@@ -291,9 +307,9 @@ def assert_drawn(tab):
 def test_the_page_agrees_with_check_py_and_draws_every_picture(lab, site, visit, tab, tmp_path):
     zipfile.ZipFile(site / lab / "lab.zip").extractall(tmp_path)
     tab, most = visit(f"{lab}/") if SWEEP else tab, SWEEP or 1
-    right = list(islice(correct(lab).items(), most))
+    right, wrong = list(correct(lab).items())[:most], list(remade(lab))
     differences, states = {}, set()
-    for name, source in [*islice(remade(lab), most), *right]:
+    for name, source in wrong[:: max(1, len(wrong) // most)][:most] + right:
         (tmp_path / f"{lab}.py").write_text(source, encoding="utf-8")
         run = subprocess.run([sys.executable, "check.py"], cwd=tmp_path, capture_output=True)
         expected = findings(run.stdout.decode())

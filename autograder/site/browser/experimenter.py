@@ -1,4 +1,4 @@
-"""Runs experiment.py. It has a Python of its own, so that the self-check need not wait for it."""
+"""Runs experiment.py, or the student's file, in a Python apart from the self-check's."""
 
 import io
 import linecache
@@ -7,6 +7,7 @@ import shutil
 import signal
 import sys
 import traceback
+import warnings
 from collections.abc import Callable
 from html import escape
 from importlib import import_module
@@ -15,10 +16,16 @@ from typing import Any, NoReturn
 
 from autograder.checks.release import Release
 from autograder.sandbox.in_process import Alarm
-from autograder.site.browser.transcript import Transcript, prose
+from autograder.site.browser.transcript import Transcript, picture, prose
 
 #: For one call of the student's, and for the script between two calls.
 CALL_SECONDS, SCRIPT_SECONDS = 15, 60
+#: For the student's file as a whole.
+FILE_SECONDS = 5
+NOTHING_PRINTED = (
+    "Your file ran, and printed nothing. To try a function, call it inside `print(...)` below "
+    "your functions. Such lines cost no marks."
+)
 
 
 class ScriptOverran(BaseException):
@@ -27,33 +34,55 @@ class ScriptOverran(BaseException):
 
 class Experimenter:
     def __init__(self, release: Release, alarm: Alarm, progress: Callable[[str], object]) -> None:
-        self.folder, self.name = release.folder, release.lab["name"]
+        self.name, self.output = release.lab["name"], release.folder / "output"
+        self.work = release.folder / f"{self.name}.py"
+        self.experiment = release.folder / "experiment.py"
         self.alarm, self.progress = alarm, progress
         sys.stdin = io.StringIO()
         signal.signal(signal.SIGALRM, _give_up)
+        warnings.filterwarnings("ignore", ".* is non-interactive")
         for module in ("matplotlib.figure", "matplotlib.backends.backend_agg"):
             import_module(module)
 
     def limit(self, seconds: float, task: str) -> None:
         self.alarm(min(seconds, CALL_SECONDS) or SCRIPT_SECONDS, task or "the experiment")
 
-    def run(self, source: str, script: str) -> dict[str, Any]:
-        work, experiment = self.folder / f"{self.name}.py", self.folder / "experiment.py"
-        work.write_text(source, "utf-8", "replace")
-        experiment.write_text(script, "utf-8", "replace")
+    def run_experiment(self, source: str, script: str) -> dict[str, Any]:
+        self.experiment.write_text(script, "utf-8", "replace")
+        transcript = Transcript(self.output, changed=self.progress)
+        return {"html": self._run(source, self.experiment, SCRIPT_SECONDS, transcript)}
+
+    def run_file(self, source: str) -> dict[str, Any]:
+        shown = self._run(source, self.work, FILE_SECONDS, Transcript(self.output))
+        return {"html": shown or prose(NOTHING_PRINTED)}
+
+    def _run(self, source: str, script: Path, seconds: float, transcript: Transcript) -> str:
+        self.work.write_text(source, "utf-8", "replace")
         sys.modules.pop(self.name, None)
         linecache.clearcache()
-        shutil.rmtree(self.folder / "output", ignore_errors=True)
-        transcript = Transcript(self.folder / "output", changed=self.progress)
+        shutil.rmtree(self.output, ignore_errors=True)
         try:
-            self.limit(0, "")
+            self.alarm(seconds, script.name)
             with transcript.listening():
-                runpy.run_path(str(experiment), run_name="__main__")
+                runpy.run_path(str(script), run_name="__main__")
+                _add_open_figures(transcript)
         except BaseException as error:
             self.alarm(0, "")
-            transcript.add(f'<div class="note bad">{_told(error, work, experiment)}</div>')
+            if not (isinstance(error, SystemExit) and not error.code):
+                told = _told(error, self.work, self.experiment)
+                transcript.add(f'<div class="note bad">{told}</div>')
         self.alarm(0, "")
-        return {"html": transcript.html()}
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
+        return transcript.html()
+
+
+def _add_open_figures(transcript: Transcript) -> None:
+    """Those that `plt.show()` would have put in windows."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        for number in pyplot.get_fignums():
+            pyplot.figure(number).savefig(png := io.BytesIO(), format="png")
+            transcript.add(picture(png.getvalue(), ".png"))
 
 
 def _give_up(*signalled: object) -> NoReturn:
@@ -69,8 +98,8 @@ def _told(error: BaseException, work: Path, experiment: Path) -> str:
     if isinstance(error, SystemExit) and isinstance(error.code, str):
         return "".join(map(prose, error.code.split("\n")))
     if isinstance(error, ScriptOverran):
-        said = "It ran out of time. Look for a loop that never ends."
-    told = f"<p>The experiment stopped. {escape(said)}</p>"
+        said = "The time ran out. Look for a loop that never ends."
+    told = f"<p>It stopped. {escape(said)}</p>"
     for file, line, text in reversed(places):
         code = f"<pre>{escape((text or '').strip())}</pre>"
         if file == str(work):

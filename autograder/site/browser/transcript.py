@@ -61,7 +61,8 @@ class Transcript(io.TextIOBase):
         return len(text)
 
     def add(self, markup: str) -> None:
-        self.lines.append(Html(markup))
+        self.lines += filter(None, [self._unfinished, Html(markup)])
+        self._unfinished = ""
 
     def html(self) -> str:
         lines = [*self.lines, self._unfinished]
@@ -85,7 +86,7 @@ class Transcript(io.TextIOBase):
         if self.output and (named := _PICTURE.fullmatch(_CODES.sub("", line))):
             file = self.output / Path(named[1]).name
             if file.is_file():
-                return Html(picture(file.read_bytes(), file.suffix, file.stem.replace("_", " ")))
+                return Html(picture(file.read_bytes(), file.suffix, f"output/{file.name}"))
         return line
 
     def _kind(self, line: str) -> str:
@@ -120,11 +121,14 @@ class Transcript(io.TextIOBase):
         return f'<pre tabindex="0">{shown if is_quoted else _linked(shown, False)}</pre>'
 
 
-def picture(content: bytes, suffix: str = ".svg", alt: str = "") -> str:
+def picture(content: bytes, suffix: str = ".svg", name: str = "") -> str:
+    """`name` is what a handout calls it."""
+    alt, caption = "A plot", name and f"<figcaption>{escape(name)}</figcaption>"
     if suffix == ".svg" and (title := re.search(rb"<title>([^<]*)", content)):
         alt = unescape(title[1].decode("utf-8", "replace"))
     data = base64.b64encode(content).decode()
-    return f'<figure><img alt="{escape(alt)}" src="data:{KINDS[suffix]};base64,{data}"></figure>'
+    image = f'<img alt="{escape(alt)}" src="data:{KINDS[suffix]};base64,{data}">'
+    return f"<figure>{image}{caption}</figure>"
 
 
 def prose(text: str) -> str:

@@ -1,12 +1,12 @@
 import { Editor } from "./editor.js";
 import { byId, note } from "./page.js";
-import { Python, settings } from "./python.js";
+import { runner, settings } from "./python.js";
 
 export function setUpExperiment(work) {
   const [start, stop, status, output] = ["run-experiment", "stop-experiment", "experiment-status", "experiment-output"].map(byId);
   const display = (html) => (output.innerHTML = html);
   const tell = (text) => (status.textContent = start.disabled ? text.replace("Python is ready.", "Running…") : "");
-  const python = new Python("experiment", tell, display);
+  Object.assign(runner, { tell, progress: display });
   const script = new Editor(byId("experiment-editor"), { file: "experiment.py", original: settings.experiment, changed() {}, run });
 
   async function run() {
@@ -15,7 +15,7 @@ export function setUpExperiment(work) {
     tell("Running…");
     display("");
     try {
-      display((await python.ask("run", { source: work.text, script: script.text })).html);
+      display((await runner.ask("run_experiment", { source: work.text, script: script.text })).html);
     } catch (error) {
       output.append(note(error));
     }
@@ -23,6 +23,6 @@ export function setUpExperiment(work) {
   }
 
   start.onclick = run;
-  stop.onclick = () => python.stop("You stopped the experiment. If it never ends, the self-check may find the loop.");
+  stop.onclick = () => runner.stop("You stopped the experiment. If it never ends, the self-check may find the loop.");
   byId("reset-experiment").onclick = () => (script.text = settings.experiment);
 }

@@ -1,11 +1,11 @@
-// The code pane: editing, checking, and taking the file in and out.
+// The code pane: editing, checking, running, and taking the file in and out.
 
 import { setUpDrill } from "./drill.js";
 import { Editor } from "./editor.js";
 import { setUpExperiment } from "./experiment.js";
 import { byId, note, show } from "./page.js";
 import { setUpPictures } from "./pictures.js";
-import { checker, settings } from "./python.js";
+import { checker, runner, settings } from "./python.js";
 
 const UNSAVED = "This browser is not saving your work. Download it before you close the page.";
 const LARGEST_FILE = 1e6;
@@ -22,27 +22,37 @@ function changed() {
 }
 
 async function check() {
-  const [results, verdicts, slips] = ["results", "verdicts", "slips"].map(byId), source = editor.text;
+  const [results, source] = [byId("results"), editor.text];
   if (results.getAttribute("aria-busy") === "true") return;
   results.setAttribute("aria-busy", true);
   byId("check").textContent = "Checking…";
   const found = await checker.ask("check", { source, task: byId("task").value })
     .catch((error) => ({ verdicts: note(error).outerHTML, slips: "", lines: [] }));
-  [verdicts.innerHTML, slips.innerHTML] = [found.verdicts, found.slips];
+  byId("verdicts").innerHTML = found.verdicts;
   // The lines are not known in a file that has changed meanwhile.
   editor.blame(source === editor.text ? found.lines : []);
-  showSlips(Boolean(found.slips));
+  report("What went wrong", found.slips);
   results.setAttribute("aria-busy", false);
   byId("check").textContent = "Check";
 }
 
-function showSlips(any) {
-  const view = document.body.dataset.view;
-  byId("slips-pane").hidden = byId("slips-tab").hidden = !any;
+async function run({ target }) {
+  if (target.textContent !== "Run") return;
+  target.textContent = "Running…";
+  const { html } = await runner.ask("run_file", { source: editor.text }).catch((error) => ({ html: note(error).outerHTML }));
+  target.textContent = "Run";
+  report("Output", html, true);
+}
+
+function report(title, html, insist = false) {
+  const [tab, pane, view] = [byId("report-tab"), byId("report-pane"), document.body.dataset.view];
+  byId("report").innerHTML = html;
+  tab.textContent = pane.ariaLabel = title;
+  tab.hidden = pane.hidden = !html;
   // A picture that is being watched stays.
-  if (any && view !== "pictures" && byId("slips-tab").offsetParent) show("slips");
-  if (!any && view === "slips") show(byId("code-tab").offsetParent ? "code" : "handout");
-  byId("slips-pane").scrollTop = 0;
+  if (tab.offsetParent && (insist || view !== "pictures")) show("report");
+  if (!html && view === "report") show(byId("code-tab").offsetParent ? "code" : "handout");
+  pane.scrollTop = 0;
 }
 
 function goToLast(pattern) {
@@ -74,6 +84,7 @@ async function open({ target }) {
 }
 
 byId("check").onclick = check;
+byId("run").onclick = run;
 byId("download").onclick = download;
 byId("open").onclick = () => byId("file").click();
 byId("file").onchange = open;

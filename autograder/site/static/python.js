@@ -8,8 +8,8 @@ export class Python {
   #queue = Promise.resolve();
   #worker; #ready; #waiting; #watchdog; #task;
 
-  constructor(role, tell, progress) {
-    Object.assign(this, { role, tell, progress });
+  constructor(role, tell = () => {}) {
+    Object.assign(this, { role, tell });
   }
 
   start() {
@@ -76,3 +76,5 @@ export const checker = new Python("check", (text) => {
   document.getElementById("python-status").textContent = text;
 });
 checker.start();
+// For whole scripts. It starts when it is first asked.
+export const runner = new Python("experiment");
