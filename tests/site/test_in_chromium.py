@@ -331,10 +331,9 @@ def test_the_page_agrees_with_check_py_and_draws_every_picture(lab, site, visit,
             for key in ("End", "Home"):
                 slider.press(key)
                 assert_drawn(tab)
-        lowest = slider.input_value()
-        tab.page.locator("[data-step='1']").last.tap()
-        assert_drawn(tab)
-        assert slider.input_value() != lowest
+            tab.page.get_by_label(f"Raise {slider.get_attribute('name')}").tap()
+            assert_drawn(tab)
+            assert slider.input_value() != slider.get_attribute("min")
     if SWEEP:
         tab.press("Experiment")
         assert "This part is skipped" in tab.experiment()
