@@ -65,7 +65,8 @@ class Release:
     def work(self, source: str, helpers: dict[str, str]) -> Work:
         lab = self.lab
         libraries = lab.get("libraries", {})
-        return Work(lab["name"], source, list(lab["marks"]), helpers, lab["packages"], libraries)
+        tasks = {task: lab["parameters"][task] for task in lab["marks"]}
+        return Work(lab["name"], source, tasks, helpers, lab["packages"], libraries)
 
     def launcher(self) -> Launcher:
         """For one's own code on one's own machine. It refuses what grading would."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
+from inspect import signature
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -156,6 +157,11 @@ class Lab:
         if not marks:
             raise UserError(f"{self.secret_dir / 'lab.toml'}: no task has any marks.")
         return marks
+
+    @cached_property
+    def parameters(self) -> dict[str, list[str]]:
+        """Of each task that has marks."""
+        return {task: list(signature(getattr(self.master, task)).parameters) for task in self.marks}
 
     @cached_property
     def packages(self) -> list[str]:

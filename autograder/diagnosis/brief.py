@@ -29,6 +29,8 @@ class Brief:
     #: Mistakes that marking has already found in it, and whether they are all that is wrong.
     known: list[Suspect] = field(default_factory=list)
     is_explained: bool = False
+    #: Whether the tests' own calls speak against a mistake that the small ones suggest.
+    refutes: Callable[[Suspect], bool] = lambda suspect: False
     #: Calls that are a little simpler than this one, and as fair.
     simpler: Callable[[Call], Iterable[Call]] = lambda call: ()
 

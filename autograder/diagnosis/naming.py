@@ -67,6 +67,12 @@ def _fit(
     return alike, alike / either
 
 
+def is_refuted(suspect: Suspect, answers: list[Answer]) -> bool:
+    """Whether most of the calls that the mistake would spoil were answered well."""
+    spoilt = [answer for answer in answers if suspect.wrong_answer(answer.call) is not None]
+    return 2 * sum(answer.is_right() for answer in spoilt) > len(spoilt)
+
+
 def _only(best: list[Suspect]) -> Suspect | None:
     return best[0] if len({suspect.mistake for suspect in best}) == 1 else None
 

@@ -74,7 +74,8 @@ def _identified(
     predicted = (c for c in brief.fresh if first.wrong_answer(c) is not None and keeps(c))
     answers += account.evidence(edits, list(islice(predicted, CONFIRMATIONS)))
     second = identify(answers, brief.suspects)
-    return [second] if second and second.mistake == first.mistake else []
+    is_named = second and second.mistake == first.mistake and not brief.refutes(second)
+    return [second] if second and is_named else []
 
 
 def _two_identified(account: Account) -> list[Suspect]:

@@ -78,7 +78,11 @@ def lead(mender: Mender, target: Sight) -> Sign | None:
     for spot in draft.spots:
         if isinstance(spot.node, ast.For) and spot.node.lineno in target.lines:
             edit = changed_while_looped_over(Scope(draft, spot.top, {}), spot.node)
-            if edit and not any(map(edit.clashes_with, mender.base)) and _matters(mender, edit):
+            if (
+                edit
+                and not any(map(edit.clashes_with, mender.base))
+                and _matters(mender, edit, target)
+            ):
                 return Sign("changed in loop", edit.line)
     return _by_contrast(mender, target)
 
@@ -115,12 +119,10 @@ def loop_of(draft: Draft, sight: Sight) -> int | None:
     return None
 
 
-def _matters(mender: Mender, edit: Edit) -> bool:
-    """Whether it changes a wrong answer."""
-    calls, trials = mender.calls + mender.fresh, mender.trials
-    wrong = [a for a in trials.answers(mender.base, calls) if not mender.is_good(a)]
-    after = trials.answers((*mender.base, edit), [answer.call for answer in wrong])
-    return any(new.fits and not new.is_same_as(old) for old, new in zip(wrong, after, strict=True))
+def _matters(mender: Mender, edit: Edit, target: Sight) -> bool:
+    """Whether it changes the wrong answer."""
+    after = mender.trials.answer((*mender.base, edit), target.answer.call)
+    return after.fits and not after.is_same_as(target.answer)
 
 
 def _printing(draft: Draft, task: str) -> Sign | None:

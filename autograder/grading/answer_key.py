@@ -35,8 +35,7 @@ class AnswerKey(Judge):
             _require(hasattr(lab.master, task), f"{lab.master_path} has no function {task}")
             _require(task in self.tasks, f"{lab.secret_dir / 'tasks.py'}: TASKS lacks {task}")
         self.signatures = {task: inspect.signature(self.function(task)) for task in lab.marks}
-        names = {task: list(signature.parameters) for task, signature in self.signatures.items()}
-        super().__init__(lab.public_dir, names)
+        super().__init__(lab.public_dir, lab.parameters)
         #: What `build` and `release` should tell the author.
         self.warnings: list[str] = []
         self._known: dict[tuple[str, str, bytes], Any] = {}

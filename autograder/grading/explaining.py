@@ -8,7 +8,7 @@ from autograder.checks.call import Call
 from autograder.checks.suite import Suite
 from autograder.diagnosis.brief import Brief
 from autograder.diagnosis.inquiry import Inquiry
-from autograder.diagnosis.naming import Suspect
+from autograder.diagnosis.naming import Suspect, is_refuted
 from autograder.errors import UserError
 from autograder.grading.marking import Marking, lender_for
 from autograder.grading.matching import Match
@@ -66,6 +66,7 @@ class Diagnoser:
             may_loop=any(check.outcome == "timeout" for check in task.checks),
             known=self._each_alone(settled.option.match),
             is_explained=bool(settled.option.match) and not settled.unexcused,
+            refutes=partial(is_refuted, answers=settled.option.run.answers),
             simpler=self._simpler,
         )
 

@@ -68,8 +68,16 @@ class HiddenTests:
         student.foresee(calls)
 
         blamed = {}
+        was_right = {a.call.pickled for a in (before.answers if before else ()) if a.is_right()}
         for place in open_places:
             verdict = self.suite.run(self.checks[place])
+            # An edge test excuses a case that is broken anyway, but the loan may have broken it.
+            is_spoilt = any(
+                a.call.pickled in was_right and not a.is_right() for a in verdict.answers
+            )
+            if before and verdict.passed and is_spoilt:
+                blamed[place] = before.blamed[place]
+                continue
             outcomes[place] = "passed"
             if not verdict.passed:
                 blamed[place] = verdict.answers[-1]

@@ -48,5 +48,5 @@ def _downloads_behind(folder: Path) -> set[Path]:
 
 def work_for(lab: Lab, source: str, helpers: dict[str, str] | None = None) -> Work:
     return Work(
-        lab.name, source, list(lab.marks), helpers or {}, lab.packages, lab.settings.libraries
+        lab.name, source, lab.parameters, helpers or {}, lab.packages, lab.settings.libraries
     )

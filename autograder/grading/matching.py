@@ -26,7 +26,7 @@ class Match:
     is_exact: bool
     #: Whether the evidence is enough to name the mistakes, and no other fits as well.
     is_sure: bool
-    #: The arguments of the calls that were compared.
+    #: The arguments of the calls that it accounts for.
     calls: frozenset[bytes]
 
     @property
@@ -212,8 +212,12 @@ class Matcher:
         best = [master for master in masters if ranks[master] == min(ranks.values())]
         is_sure = len({news[master] for master in best}) == 1
         is_sure = is_sure and (len(self.wrong) > 1 or not news[best[0]])
-        calls = frozenset(answer.call.pickled for answer in self.answers)
-        return [Match(master, is_exact, is_sure, calls) for master in best]
+        return [Match(master, is_exact, is_sure, self._covered(master)) for master in best]
+
+    def _covered(self, master: FaultyMaster) -> frozenset[bytes]:
+        """One mistake may give other wrong answers in other code. An error is another fault."""
+        covered = (a for a in self.answers if a.reply.outcome == "returned" or _agrees(a, master))
+        return frozenset(answer.call.pickled for answer in covered)
 
 
 def _agrees(answer: Answer, master: FaultyMaster) -> bool:

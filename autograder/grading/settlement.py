@@ -53,7 +53,8 @@ def _charge(chosen: dict[str, Option], homes: Mapping[str, str]) -> dict[str, Se
         spoilt.sort(key=lambda task: task != homes[mistake])
         due = chosen[spoilt[0]].prices[mistake]
         for task in spoilt:
-            paid = round(min(due, chosen[task].excused - sum(tasks[task].charges.values())), 9)
+            room = chosen[task].excused - sum(tasks[task].charges.values())
+            paid = max(0.0, round(min(due, room), 9))
             if paid > 0 or task == spoilt[0]:
                 tasks[task].charges[mistake] = paid
                 due -= paid

@@ -9,7 +9,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from difflib import SequenceMatcher
-from types import FunctionType, ModuleType
+from inspect import signature
+from types import ModuleType
 from typing import Any
 
 from autograder.sandbox.imports import Importer
@@ -24,7 +25,7 @@ from autograder.source.source_file import SourceFile
 from autograder.source.statements import Broken, Statement, compiled, is_stub
 
 #: How alike two names must be, from 0 to 1, for one to be a misspelling of the other.
-ALIKE = 0.85
+ALIKE, ALMOST_SAME = 0.85, 0.9
 SCRIPT_ONLY = (
     'That name is set under `if __name__ == "__main__"`, so only when the file runs as a script. '
     "Grading imports the file: set the name above that line."
@@ -118,7 +119,7 @@ class Loader:
                 self._execute_forgivingly(statement, namespace, file)
 
     def _needed(self, file: SourceFile) -> list[Statement]:
-        tasks, others = self.work.tasks, (f for f in self.files.values() if f is not file)
+        tasks, others = list(self.work.tasks), (f for f in self.files.values() if f is not file)
         wanted = ["__all__", *tasks, *(used for importer in others for used in importer.names)]
         needed = without_demo_code(file.statements, tasks, wanted, self.work.helpers)
         self.forgave |= len(needed) < sum(not is_main_guard(s.node) for s in file.statements)
@@ -169,7 +170,9 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
-def _misspelt(namespace: dict[str, Any], tasks: list[str], file: SourceFile) -> dict[str, str]:
+def _misspelt(
+    namespace: dict[str, Any], tasks: dict[str, list[str]], file: SourceFile
+) -> dict[str, str]:
     """For each task that is absent or a stub, the one function that was plainly meant."""
 
     def plain(name: str) -> str:
@@ -181,10 +184,9 @@ def _misspelt(namespace: dict[str, Any], tasks: list[str], file: SourceFile) -> 
     meant = {}
     for task in tasks:
         if task not in namespace or task in stubs:
-            alike = [
-                n for n in spare if SequenceMatcher(None, plain(n), plain(task)).ratio() >= ALIKE
-            ]
-            if len(alike) == 1 and _takes_as_much(namespace[alike[0]], namespace.get(task)):
+            likeness = {n: SequenceMatcher(None, plain(n), plain(task)).ratio() for n in spare}
+            alike = [name for name in spare if likeness[name] >= ALIKE]
+            if len(alike) == 1 and _is_meant(namespace[alike[0]], tasks[task], likeness[alike[0]]):
                 meant[task] = alike[0]
     return meant
 
@@ -200,11 +202,13 @@ def stubs_in(namespace: dict[str, Any], file: SourceFile) -> list[str]:
     ]
 
 
-def _takes_as_much(function: Any, stub: FunctionType | None) -> bool:
-    """Beside a stub, a function with other parameters is a helper for it."""
-    if stub is None or not isinstance(function, FunctionType):
-        return callable(function)
-    return function.__code__.co_argcount == stub.__code__.co_argcount
+def _is_meant(function: Any, parameters: list[str], likeness: float) -> bool:
+    """`distance(a, b)` is a helper, and not `k_distances(X, min_points)` misspelt."""
+    try:
+        bound = signature(function).bind(*parameters)
+    except (TypeError, ValueError):
+        return False
+    return likeness >= ALMOST_SAME or not bound.arguments.keys().isdisjoint(parameters)
 
 
 def _is_loaded_import(node: ast.stmt) -> bool:

@@ -78,7 +78,7 @@ def prove_closed(launcher: Launcher, private: Iterable[Path]) -> None:
 
 
 def _ask(launcher: Launcher, function: str, *args: object) -> list[str]:
-    with Program(Work("attempt", ESCAPES, [function]), launcher) as attempt:
+    with Program(Work("attempt", ESCAPES, {function: []}), launcher) as attempt:
         reply = attempt.call(function, pickle.dumps(args), Limit(10))
     if reply.outcome != "returned":
         raise unconfined(f"the self-test did not run ({reply.message or reply.outcome})")

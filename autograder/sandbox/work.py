@@ -11,7 +11,8 @@ class Work:
     #: The lab's name, which is also the module's.
     name: str
     source: str
-    tasks: list[str]
+    #: Each with the names of its parameters.
+    tasks: dict[str, list[str]]
     helpers: dict[str, str] = field(default_factory=dict)
     packages: list[str] = field(default_factory=lambda: list(USUAL_PACKAGES))
     #: For a task, the dotted names that would do its work.

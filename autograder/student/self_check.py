@@ -14,7 +14,7 @@ from autograder.checks.release import Release
 from autograder.checks.suite import Suite, Verdict
 from autograder.diagnosis.brief import Brief
 from autograder.diagnosis.example import Example, NamedMistake, Slip
-from autograder.diagnosis.naming import Suspect
+from autograder.diagnosis.naming import Suspect, is_refuted
 from autograder.diagnosis.remarks import absence, remarks, stranded
 from autograder.diagnosis.story import tell
 from autograder.sandbox.limit import SMALL_ROWS
@@ -146,6 +146,9 @@ def _brief(judge: RecordedJudge, check: SelfCheck, result: TaskCheck) -> Brief:
         suspects,
         {t.task: partial(calls_of, t, small=True) for t in check.tasks if t.state == "passed"},
         may_loop=any(answer.outcome == "timeout" for answer in result.answers),
+        refutes=partial(
+            is_refuted, answers=[a for a in result.answers if judge.is_recorded(a.call)]
+        ),
     )
 
 

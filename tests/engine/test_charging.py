@@ -228,3 +228,18 @@ def test_the_instructor_sets_a_price(course, tmp_path, grader, price, in_the_tas
 def test_a_price_that_makes_no_sense_is_refused(course, tmp_path, grader, price):
     with pytest.raises(UserError, match="price"):
         priced(course, tmp_path, grader.launcher, price, MASTER)
+
+
+def test_a_price_does_not_excuse_an_error_that_the_mistake_would_not_raise(grade):
+    slip = MASTER.replace('if kinds[row] == "core":', "if True:")
+    crashing = starting("dbscan", "assert len(X) != 36", slip)
+    assert grade(crashing).tasks["dbscan"].score < grade(slip).tasks["dbscan"].score
+
+
+@pytest.mark.parametrize(
+    ("head", "is_meant"),
+    [("kdistances(rows, k)", True), ("get_k_distances(X, k)", True), ("distance(a, b)", False)],
+)
+def test_a_helper_is_not_taken_for_a_misspelt_task(grade, head, is_meant):
+    source = "import numpy as np\ndef " + head + ":\n    return [0.0]\n"
+    assert grade(source).tasks["k_distances"].outcome == ("wrong" if is_meant else "missing")

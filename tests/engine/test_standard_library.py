@@ -113,7 +113,7 @@ def launcher(request):
 
 def run(launcher, code, top=""):
     source = f"import numpy as np, pandas as pd\n{top}\ndef task():\n{indent(dedent(code), '    ')}"
-    with Program(Work("lab", source, ["task"]), launcher) as program:
+    with Program(Work("lab", source, {"task": []}), launcher) as program:
         return program.call("task", pickle.dumps(()), Limit(30))
 
 
