@@ -17,6 +17,8 @@ from autograder.diagnosis.trials import Edits, Trials
 
 #: Once an edit is made, larger calls take too long to try.
 RARE_ROWS = 16
+#: A mistake that has its name and hint needs its line less, so that search gets this share.
+IF_EXPLAINED = 0.6
 
 
 @dataclass(eq=False)
@@ -122,5 +124,7 @@ class Account:
         return self.brief.shrunk(failure, fails)
 
     def mender(self) -> Mender:
-        brief = self.brief
-        return Mender(self.trials, self.edits, self.calls, brief.fresh, self.is_good, brief.passing)
+        brief, share = self.brief, IF_EXPLAINED if self.brief.is_explained else 1
+        return Mender(
+            self.trials, self.edits, self.calls, brief.fresh, self.is_good, brief.passing, share
+        )

@@ -50,18 +50,21 @@ class Mender:
     is_good: Callable[[Answer], bool]
     #: For each task that passes, calls on which it must go on passing.
     passing: dict[str, Callable[[], list[Call]]]
+    #: Of the usual allowance.
+    share: float = 1
 
     def find(self, target: Call) -> Mend | None:
         """One that leaves nothing wrong, or else the best there is when the allowance is spent."""
-        trials, until, partial = self.trials, self.trials.limit(), []
+        trials, until, partial = self.trials, self.trials.limit(self.share), []
         sights = self.sights(target)
         steps = _steps_allowed(sights)
+        size = max(1, min(BATCH, BATCH * MOST_STEPS // steps))
         ranked, hopeful = self._ranked(sights), []
         wrong, right = self._sorted()
         # The call that last refuted an edit is likely to refute the next.
         hurdles = [a.call for a in (*reversed(wrong), *reversed(right)) if a.call is not target]
         hurdles.sort(key=lambda call: call.rows > SMALL_ROWS)
-        while trials.effort < until and (batch := list(islice(ranked, BATCH))):
+        while trials.effort < until and (batch := list(islice(ranked, size))):
             runs = trials.each([(*self.base, edit) for edit in batch], [target], steps)
             for edit in (
                 e for e, [answer] in zip(batch, runs, strict=True) if self.is_good(answer)

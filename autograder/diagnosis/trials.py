@@ -50,9 +50,9 @@ class Trials:
         self._known: dict[tuple[Edits, str, bytes], Answer] = {}
         self._judged: dict[tuple[str, bytes, str], Answer] = {}
 
-    def limit(self) -> int:
+    def limit(self, share: float) -> float:
         """The effort at which a search that begins now has to end."""
-        return min(self.effort + self.allowance, MOST_SEARCHES * self.allowance)
+        return min(self.effort + share * self.allowance, MOST_SEARCHES * self.allowance)
 
     def answer(self, edits: Edits, call: Call) -> Answer:
         return self.answers(edits, [call])[0]

@@ -20,7 +20,7 @@ from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.lender import Loan
 
 #: For one search for a mend, in steps.
-EFFORT = 250_000
+EFFORT = 300_000
 
 
 class Diagnoser:

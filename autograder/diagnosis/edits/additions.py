@@ -90,7 +90,7 @@ def _conditions(scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield scope.wrap(node, f"{test} or ", "", "condition", odds * 0.4)
 
 
-def _tests(scope: Scope, node: ast.expr, near: set[str]) -> Iterator[tuple[str, float]]:
+def _tests(scope: Scope, node: ast.expr, near: frozenset[str]) -> Iterator[tuple[str, float]]:
     """Conditions that could have been forgotten, about the `near` names."""
     known = set(scope.names_at(node))
     for other in scope.conditions:
