@@ -32,7 +32,9 @@ class Pair:
             student.become(program)
             answer = student.answer(call_in(example))
             told = tell(student, answer)
-        return not answer.is_right() and example.reason.endswith(told.reason)
+        # The self-check words the same fault in its own way.
+        is_alike = told.got == example.got and (told.got or example.reason.endswith(told.reason))
+        return not answer.is_right() and is_alike
 
 
 def call_in(example):
