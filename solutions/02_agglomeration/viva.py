@@ -142,8 +142,8 @@ def average_update(rng: Random) -> Instance | None:
     public=True,
     follow_up="One tree is taller. Does that make it the worse clustering?",
     follow_up_answer="No. The two linkages measure different things, so heights do not compare.",
-    taught="Each linkage measures something different, so heights do not compare across linkages. "
-    "Complete linkage never ends lower than single, whatever the data.",
+    taught="On a line, single linkage ends by crossing the widest gap between neighbours, here 60. "
+    "Complete linkage always ends at the distance between the two furthest rows",
 )
 def last_merge(rng: Random) -> Instance | None:
     X = tools.on_a_line(rng, 5, 24)
