@@ -13,12 +13,17 @@ COMMANDS = """
 demo --out demo
 init course
 new mine --course course
+init next-year --from course
+upgrade --course course
 build
 audit
 release dbscan --out release
 release agglomeration --notebook --out notebook
 report demo
 report marks
+people marks
+history marks
+gradebook marks --missing zero --out final.csv
 viva dbscan --results demo --out viva12
 viva dbscan --results marks --out viva300
 explore course/datasets/employee.arff --out explore

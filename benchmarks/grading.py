@@ -57,6 +57,13 @@ def _compare(lab: Lab, folder: Path, students: int, runs: int, sample: int, seed
     check = typical([sys.executable, "check.py"], cwd=folder / "release")
     validate = median(nbgrader.validate(lab.master_source) for _ in range(3))
     print(f"  {'python check.py':<34}{check * 1000:7.1f}")
+    failing = []
+    for text in sources(lab.name, sample, 1, seed):
+        (folder / "release" / f"{lab.name}.py").write_text(text, encoding="utf-8")
+        failing.append(seconds([sys.executable, "check.py"], (0, 1), cwd=folder / "release"))
+    print(
+        f"  {'  on wrong files':<34}{median(failing) * 1000:7.1f}   (at most {max(failing):.2f} s)"
+    )
     print(f"  {'nbgrader validate':<34}{validate * 1000:7.1f}   {validate / check:5.1f} x")
 
 

@@ -49,6 +49,8 @@ def audit(
             sandbox_for(lab, "none").launcher() as launcher,
             Grader(AnswerKey(lab), launcher, secret) as grader,
         ):
+            # Names and examples are audited, and lines are not.
+            grader.diagnoser.effort = 0
             findings.checks, findings.notes = len(grader.suite.checks), grader.key.table_notes
             variants = [v for v in grader.marker.variants.all if v.task in lab.marks]
             findings.mistakes = len({variant.mistake for variant in variants} - {None})

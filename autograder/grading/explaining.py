@@ -32,7 +32,7 @@ class Diagnoser:
     ) -> None:
         """`redrawn` gives the hidden tests under another secret, and a task's real inputs."""
         key = self.key = variants.key
-        self.variants, self.redrawn = variants, redrawn
+        self.variants, self.redrawn, self.effort = variants, redrawn, EFFORT
         # Not the marker's lender: how soon that answers would tell what it has been asked before.
         self.lender = lender_for(key, launcher)
         self.student = Asker(key, key.lab.settings.limits.cpu_seconds, listen=True)
@@ -43,7 +43,7 @@ class Diagnoser:
         """Find the slips of each task that has a fault of its own. No mark changes."""
         marking.program.close()
         self.student.become(marking.program)
-        inquiry = Inquiry(self.student, EFFORT)
+        inquiry = Inquiry(self.student, self.effort)
         for name, task in result.tasks.items():
             if task.outcome in ("passed", "borrowed") or task.caused_by or name in leaving:
                 continue

@@ -9,7 +9,6 @@ import pytest
 
 from autograder.course.course import Course
 from autograder.diagnosis.wording import NAMES
-from autograder.grading import explaining
 from autograder.reports.common import common_mistakes
 from tests.engine.work import MASTER, clusterlab, impatient_course, scores, starting, write_class
 from tests.labs import pairs
@@ -57,11 +56,11 @@ def test_code_that_no_small_edit_mends_gets_no_line(grade):
     assert [(slip.line, slip.edit) for slip in grade(source).slips] == [(None, "")]
 
 
-def test_the_search_repeats_and_changes_no_mark(grade, monkeypatch):
+def test_the_search_repeats_and_changes_no_mark(grade, grader, monkeypatch):
     source = made(FAULTS["condition"], FAULTS["return"])
     first, again = grade(source), grade(source)
     assert first.slips == again.slips and all(slip.edit for slip in first.slips)
-    monkeypatch.setattr(explaining, "EFFORT", 0)
+    monkeypatch.setattr(grader.diagnoser, "effort", 0)
     unsearched = grade(source)
     assert not any(slip.edit for slip in unsearched.slips)
     assert unsearched.score == first.score
