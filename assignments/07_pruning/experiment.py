@@ -51,7 +51,7 @@ def halves() -> None:
         ax.set_aspect("equal", adjustable="datalim")
         print(f"{name}: sizes {sizes(labels)}, separation {separation:.2f}")
     print("\nOne group cut in half gives about 2.65 if it is Gaussian, and 3.46 if it is uniform.")
-    print("A clear gap gives about 6 or more.")
+    print("Two compact groups with a clear gap give about 6 or more. Long bands can give far less.")
     lab.save(figure, "halves")
 
 

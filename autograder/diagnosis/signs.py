@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from autograder.checks.judge import Answer
-from autograder.diagnosis.edits.draft import Draft, Edit, Spot
+from autograder.diagnosis.edits.draft import Draft, Edit, Spot, defined_by
 from autograder.diagnosis.edits.scope import Scope
 from autograder.diagnosis.edits.statements import (
     LOOPS,
@@ -66,14 +66,16 @@ def lead(mender: Mender, target: Sight) -> Sign | None:
     draft, reply = mender.trials.draft, target.answer.reply
     if target.circuit:
         return Sign("endless", loop_of(draft, target))
-    if reply.outcome == "raised" and FLOAT_AS_INDEX.search(reply.message):
-        spot = draft.spot_at(reply.line)
+    spot = draft.spot_at(reply.line)
+    # In code that other tasks pass with, an error is more likely the caller's doing.
+    is_proven = bool(spot and draft.reach(mender.passing).intersection(defined_by(spot.top)))
+    if reply.outcome == "raised" and FLOAT_AS_INDEX.search(reply.message) and not is_proven:
         used = (
             {node.id for node in ast.walk(spot.node) if isinstance(node, ast.Name)} if spot else ()
         )
         if "float" in reply.message or any((name, "float") in target.kinds for name in used):
             return Sign("float index", reply.line)
-    if reply.outcome == "raised" and AT_THE_FAULT.match(reply.message):
+    if reply.outcome == "raised" and AT_THE_FAULT.match(reply.message) and not is_proven:
         return Sign("error", reply.line)
     for spot in draft.spots:
         if isinstance(spot.node, ast.For) and spot.node.lineno in target.lines:

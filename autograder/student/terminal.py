@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from textwrap import indent
+from textwrap import fill, indent
 from typing import TYPE_CHECKING
 
 import click
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from autograder.student.self_check import SelfCheck, TaskCheck
 
 COLOURS = {"passed": "green", "failed": "red", "not started": "yellow"}
+MOST_TITLES = 3
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -92,7 +93,7 @@ def show_count(results: list[TaskCheck]) -> bool:
 def _show_state(result: TaskCheck, width: int) -> None:
     detail = ""
     if result.state != "not started":
-        detail = f"{sum(passed for _, passed in result.tests)} of {len(result.tests)} tests"
+        detail = f"{sum(passed for _, passed in result.tests)} of {len(result.tests)} tests pass"
     if result.caused_by:
         detail += f"; it depends on {result.caused_by}, so mend that first"
     state = click.style(f"{result.state:<11}", fg=COLOURS[result.state])
@@ -102,8 +103,13 @@ def _show_state(result: TaskCheck, width: int) -> None:
 def show_slip(result: TaskCheck, place: int, numbered: bool) -> None:
     from autograder.diagnosis.story import slip_text
 
-    slip, title = result.slips[place], next(title for title, passed in result.tests if not passed)
-    click.secho(f"\n{result.task}: {'Another slip' if place else title}\n", fg="red", bold=True)
+    slip, heading = result.slips[place], f"{result.task}{': another slip' * bool(place)}"
+    click.secho(f"\n{heading}\n", fg="red", bold=True)
+    if not place:
+        failed = [title for title, passed in result.tests if not passed]
+        more = f", and {len(failed) - MOST_TITLES} more" * (len(failed) > MOST_TITLES)
+        tests = "; ".join(f'"{title}"' for title in failed[:MOST_TITLES])
+        click.echo(fill(f"It fails {tests}{more}.", 88) + "\n")
     click.echo(slip_text(slip, result.mistakes.get(slip.mistake or ""), numbered) + "\n")
 
 
@@ -130,7 +136,7 @@ def show_remarks(check: SelfCheck) -> None:
 def show_what_to_hand_in(release: Release, file: Path, work: Work) -> None:
     helpers = [f"{name.replace('.', '/')}.py" for name, text in work.helpers.items() if text]
     own = f", with your own {', '.join(helpers)}" if helpers else ""
-    click.echo(f"Hand in {file.name}{own}.")
+    click.echo(f"When you are done, hand in {file.name}{own}.")
     if release.lab.get("has_written_part"):
         words = len(written_answer(parse_work(decode_text(file.read_bytes()), file.name)).split())
         state = f"has {words} word{'s' * (words != 1)}" if words else "is still empty"

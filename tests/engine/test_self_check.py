@@ -101,12 +101,13 @@ def test_the_line_is_shown_but_not_the_edit(release):
 
 def test_it_ends_with_what_to_hand_in(release):
     assert check(release, MASTER).stdout.endswith(
-        "Hand in dbscan.py.\nYour written answer is still empty.\n"
+        "When you are done, hand in dbscan.py.\nYour written answer is still empty.\n"
     )
     (release / "tools.py").write_text("ONE = 1\n", encoding="utf-8")
     source = f'import tools\n{MASTER}WRITTEN_ANSWER = """Two crowds."""\n'
     assert check(release, source).stdout.endswith(
-        "Hand in dbscan.py, with your own tools.py.\nYour written answer has 2 words.\n"
+        "When you are done, hand in dbscan.py, with your own tools.py.\n"
+        "Your written answer has 2 words.\n"
     )
 
 

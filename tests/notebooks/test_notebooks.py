@@ -118,7 +118,7 @@ SITTING = {
     "nothing run": ([], "Has the cell that defines it been run"),
     "right": ([NEAR, RIGHT], PASSED),
     "helper changed": ([NEAR.replace("<=", "<")], "known mistake"),
-    "two slips": ([RIGHT.replace("if near", "if p[0] <= 3 and near")], "Another slip"),
+    "two slips": ([RIGHT.replace("if near", "if p[0] <= 3 and near")], "another slip"),
     "earlier cell run again": ([NEAR, RIGHT], PASSED),
     "cell that did not compile": (["def near(p, q, eps:\n    return 0"], PASSED),
     "cell that stopped early": (["1 / 0\ndef near(p, q, eps):\n    return 0"], PASSED),

@@ -37,8 +37,8 @@ def longest_edges(page):
 def first_split(page):
     """Two other ways to split.
 
-    Compare your `ward_split` with your `diana_split`. Which of them follows the two bands? Which
-    is the first to give an outlier a cluster of its own?
+    Compare your `ward_split` with your `diana_split`. Does either follow the two bands? Which is
+    the first to give an outlier a cluster of its own?
     """
     X = points(page)
     task = page.choice("Function", ["ward_split", "diana_split"])
