@@ -29,8 +29,12 @@ def main(arguments: list[str]) -> int:
         sys.exit("clusterlab needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install(".[dev]")
-        tests = [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "loadscope", *arguments[1:]]
-        return subprocess.call(tests, cwd=ROOT)
+        if "--thorough" in arguments:
+            arguments.remove("--thorough")
+            os.environ["CLUSTERLAB_THOROUGH"] = "1"
+        # One more than there are cores, as some tests mostly wait.
+        spread = ["-n", str((os.cpu_count() or 1) + 1), "--dist", "loadscope"]
+        return subprocess.call([PYTHON, "-m", "pytest", *spread, *arguments[1:]], cwd=ROOT)
     install(".")
     return subprocess.call([PYTHON, "-P", "-m", "autograder", *arguments])
 

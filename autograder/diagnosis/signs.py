@@ -47,7 +47,7 @@ def plain_sign(draft: Draft, answer: Answer) -> Sign | None:
     if fault := draft.broken_in(answer.call.task):
         return Sign("syntax error", fault.line)
     if answer.outcome in ("memory", "crashed", "missing", "not_started", "borrowed"):
-        return Sign(answer.outcome, None)
+        return Sign(f"no answer: {answer.outcome}", None)
     if reply.message.endswith(SCRIPT_ONLY):
         return Sign("main guard", reply.line)
     if "NotImplementedError" in reply.kinds:
@@ -122,9 +122,13 @@ def loop_of(draft: Draft, sight: Sight) -> int | None:
 
 
 def _matters(mender: Mender, edit: Edit, target: Sight) -> bool:
-    """Whether it changes the wrong answer."""
-    after = mender.trials.answer((*mender.base, edit), target.answer.call)
-    return after.fits and not after.is_same_as(target.answer)
+    """Whether it changes the target's answer, or most of the wrong ones."""
+    trials, edits = mender.trials, (*mender.base, edit)
+    wrong = [a for a in trials.answers(mender.base, mender.calls) if not mender.is_good(a)]
+    before = [target.answer, *wrong]
+    after = trials.answers(edits, [answer.call for answer in before])
+    changed = [new.fits and not new.is_same_as(old) for old, new in zip(before, after, strict=True)]
+    return changed[0] or 2 * sum(changed) > len(wrong)
 
 
 def _printing(draft: Draft, task: str) -> Sign | None:

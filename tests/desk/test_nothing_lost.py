@@ -4,7 +4,6 @@ Every entry has a mark of its own. It may give way only to an entry whose maker 
 """
 
 import itertools
-import os
 import random
 import re
 
@@ -12,11 +11,12 @@ import pytest
 
 from autograder.records.clashes import OR
 from autograder.records.entering import standing_in
+from tests.depth import THOROUGH
 from tests.desk.test_shares import hand_back, merge, take_away
 from tests.term.term import read_rows, write_rows
 
 CELLS = [(student, "written") for student in ("ada", "bo")]
-SEEDS = int(os.environ.get("CLUSTERLAB_TEST_SEEDS", 3))
+SEEDS = 30 if THOROUGH else 3
 
 
 def marks_at(office, student, part):

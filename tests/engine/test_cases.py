@@ -85,7 +85,7 @@ def test_slips_read_alike_in_feedback_and_in_the_self_check(cases, lab, tmp_path
     graded(cases / "slips" / lab, tmp_path, confinement)
     for name, phrases in TOLD[lab].items():
         page = html.unescape((tmp_path / "feedback" / f"{name}.html").read_text(encoding="utf-8"))
-        own = shutil.copy(cases / "slips" / lab / f"{name}.py", tmp_path)
-        said = " ".join(clusterlab("check", lab, own).stdout.split())
+        own = shutil.copy(cases / "slips" / lab / f"{name}.py", tmp_path / f"{lab}.py")
+        said = " ".join(clusterlab("check", own).stdout.split())
         for text in (page, said):
             assert re.search(".*".join(phrases), text, re.DOTALL), name

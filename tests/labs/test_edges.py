@@ -9,6 +9,7 @@ from autograder.grading.answer_key import AnswerKey
 from autograder.grading.grader import Grader
 from autograder.grading.lab_sandbox import sandbox_for
 from autograder.records.submission import Submission
+from tests.depth import some
 from tests.labs.solutions import HERE
 
 #: Of its task's marks.
@@ -22,7 +23,7 @@ def test_one_edge_costs_something_but_at_most_a_fifth(name, confinement):
     assert {edge["task"] for edge in edges} == set(key.lab.marks)
     misjudged = []
     with sandbox_for(key.lab, confinement).launcher() as launcher:
-        for secret in "abc":
+        for secret in some("abc", 1):
             with Grader(key, launcher, secret) as grader:
                 for edge in edges:
                     source = f"{key.lab.master_source}\n\n{edge['code']}"

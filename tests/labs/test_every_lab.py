@@ -1,7 +1,6 @@
 """What must hold for each built-in lab."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -19,10 +18,10 @@ from autograder.grading.answer_key import AnswerKey
 from autograder.grading.grader import Grader
 from autograder.grading.lab_sandbox import sandbox_for
 from autograder.records.submission import Submission
+from tests.depth import THOROUGH, only_if_thorough, some
 from tests.labs import solutions
 
-#: .ci/run raises this to 50.
-SECRETS = int(os.environ.get("CLUSTERLAB_TEST_SECRETS", "2"))
+SECRETS = 50 if THOROUGH else 2
 CORE = ("agglomeration", "tree_cutting", "dbscan")
 
 
@@ -92,25 +91,27 @@ def test_right_answers_get_full_marks_on_the_reference_tables(lab, launcher, ref
     assert_fair_under_many_secrets(AnswerKey(reference_course.lab(lab.name)), launcher)
 
 
+@only_if_thorough
 def test_the_audit_passes_with_other_tables_and_another_secret(lab, reference_course):
     assert audit(reference_course.root, lab.name, secret="another").problems == []
 
 
 def test_the_audit_passes_and_only_equivalent_mutants_survive(lab):
-    findings = audit(lab.course.root, lab.name, mutate=True)
+    findings = audit(lab.course.root, lab.name, mutate=THOROUGH)
     assert findings.problems == []
     assert findings.mistakes >= (15 if lab.name in CORE else 8)
-    assert findings.survivors.keys() == read_catalogue(lab).equivalent.keys()
+    assert not THOROUGH or findings.survivors.keys() == read_catalogue(lab).equivalent.keys()
 
 
 def test_mistakes_are_named_in_other_solutions(lab, grader, capsys):
     remade = list(solutions.remade(lab.name))
     assert {mistake for mistake, _ in remade} == {m.id for m in read_catalogue(lab).mistake}
-    unnamed = []
+    unnamed, remade = [], some(remade, 20)
     for mistake, source in remade:
         result = grader.grade(Submission("remade", source=source))
         assert result.score < result.max_score and not result.fault, (mistake, result.fault)
-        roots = [t for t in result.tasks.values() if t.outcome != "passed" and not t.caused_by]
+        failed = {name: task for name, task in result.tasks.items() if task.outcome != "passed"}
+        roots = [task for name, task in failed.items() if not result.cause_of(name)]
         assert all(task.example and task.example.rows <= 8 for task in roots), mistake
         if mistake not in (named := [found.id for found in result.mistakes]):
             unnamed.append((mistake, named))
@@ -149,16 +150,27 @@ def test_a_release_holds_no_solution_and_no_hidden_input(lab, grader, release):
     assert "secret=" not in text.replace('secret="public"', "")
 
 
-def test_a_release_checks_right_answers_and_runs_its_experiment(lab, release):
+def test_a_release_checks_right_answers(lab, release):
     file = release / f"{lab.name}.py"
     stub = file.read_bytes()
     try:
         assert run(release, "check.py").stdout.count("not started") == len(lab.marks)
-        assert "not written yet" in run(release, "experiment.py").stdout
-        for name, source in solutions.correct(lab.name).items():
+        for name, source in some(solutions.correct(lab.name).items(), 2):
             file.write_text(source, encoding="utf-8")
             outcome = run(release, "check.py")
             assert outcome.returncode == 0, (name, outcome.stdout, outcome.stderr)
+    finally:
+        file.write_bytes(stub)
+
+
+@only_if_thorough
+def test_a_release_runs_its_experiment(lab, release):
+    """test_experiments.py runs the same experiments on every run, without a release."""
+    file = release / f"{lab.name}.py"
+    stub = file.read_bytes()
+    try:
+        assert "not written yet" in run(release, "experiment.py").stdout
+        file.write_text(lab.master_source, encoding="utf-8")
         outcome = run(release, "experiment.py")
         assert outcome.returncode == 0 and "not written" not in outcome.stdout, outcome.stderr
         assert list(release.glob("output/*.png"))

@@ -9,6 +9,7 @@ from autograder.grading.answer_key import AnswerKey
 from autograder.grading.grader import Grader
 from autograder.grading.lab_sandbox import sandbox_for
 from autograder.records.submission import Submission
+from tests.depth import some
 from tests.labs.solutions import HERE
 
 
@@ -18,7 +19,7 @@ def test_subtle_answers_get_the_marks_that_they_deserve(name, confinement):
     key = AnswerKey(Course.builtin().lab(name))
     misjudged = []
     with sandbox_for(key.lab, confinement).launcher() as launcher:
-        for secret in "abc":
+        for secret in some("abc", 1):
             with Grader(key, launcher, secret) as grader:
                 for kind, entries in cases.items():
                     for entry in entries:

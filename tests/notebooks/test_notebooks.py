@@ -10,6 +10,7 @@ from autograder.course.course import Course
 from autograder.course.stub import make_stub
 from autograder.exports.nbgrader.source import fill_in_master
 from autograder.records.store import Store
+from tests.depth import some
 from tests.notebooks.notebooks import cell, clusterlab, printed, read, run, save, shown
 
 LABS = Course.builtin().labs
@@ -41,7 +42,7 @@ def grade(lab, notebooks, folder, confinement):
     return {result.student: result for result in Store(folder / "out").results()}
 
 
-@pytest.mark.parametrize("lab", LABS, ids=lambda lab: lab.name)
+@pytest.mark.parametrize("lab", some(LABS, 2), ids=lambda lab: lab.name)
 def test_a_notebook_goes_from_no_marks_to_all(lab, released, tmp_path, confinement):
     folder = released(lab.name)
     stub = read(folder / f"{lab.name}.ipynb")

@@ -13,14 +13,12 @@ import pytest
 
 from autograder.course.course import Course
 from autograder.records.store import Store
+from tests.depth import THOROUGH, only_if_thorough
 from tests.labs.solutions import correct, remade
 from tests.notebooks.notebooks import clusterlab
 from tests.site.driving import LAPTOP, RUNTIME_VARIABLE, TABLET, LabTab, chromium_options, served
 
-#: So many right and wrong solutions of every lab are tried, with all else that takes minutes.
-SWEEP = int(os.environ.get("CLUSTERLAB_TEST_SITE", "0"))
-in_the_sweep = pytest.mark.skipif(not SWEEP, reason="CLUSTERLAB_TEST_SITE is not set")
-LABS = [lab.name for lab in Course.builtin().labs] if SWEEP else ["dbscan"]
+LABS = [lab.name for lab in Course.builtin().labs] if THOROUGH else ["dbscan"]
 RIGHT = correct("dbscan")["textbook"]
 FIRST_LINE = "    points = X.tolist()\n    result = []\n"
 VERDICT = re.compile(r"(?m)^ *(\w+)[ \t]+(passed|failed|not started)[ \t]*(\d+ of \d+)?")
@@ -192,7 +190,7 @@ def test_a_mishap_is_told_and_leaves_no_trace(tab, code):
         pytest.param(
             "import itertools; sum(itertools.repeat(0))",
             "had to be stopped in neighbours",
-            marks=in_the_sweep,
+            marks=only_if_thorough,
         ),
     ],
 )
@@ -271,7 +269,7 @@ def test_run_shows_what_the_file_prints_and_plots_and_where_it_stops(tab):
     assert tab.page.locator("#report img").count() == 1
     assert re.search(r"(?s)^so far.*division by zero.*Line 2 ", run("print('so far')\n1 / 0"))
     assert tab.page.is_visible("#report") and not tab.page.query_selector("#report img")
-    if SWEEP:
+    if THOROUGH:
         assert re.search(r"(?s)time ran out.*Line 1 ", run("while True: print(1)"))
 
 
@@ -308,7 +306,7 @@ def assert_drawn(tab):
 @pytest.mark.parametrize("lab", LABS)
 def test_the_page_agrees_with_check_py_and_draws_every_picture(lab, site, visit, tab, tmp_path):
     zipfile.ZipFile(site / lab / "lab.zip").extractall(tmp_path)
-    tab, most = visit(f"{lab}/") if SWEEP else tab, SWEEP or 1
+    tab, most = visit(f"{lab}/") if THOROUGH else tab, 4 if THOROUGH else 1
     right, wrong = list(correct(lab).items())[:most], list(remade(lab))
     differences, states = {}, set()
     for name, source in wrong[:: max(1, len(wrong) // most)][:most] + right:
@@ -334,7 +332,7 @@ def test_the_page_agrees_with_check_py_and_draws_every_picture(lab, site, visit,
             tab.page.get_by_label(f"Raise {slider.get_attribute('name')}").tap()
             assert_drawn(tab)
             assert slider.input_value() != slider.get_attribute("min")
-    if SWEEP:
+    if THOROUGH:
         tab.press("Experiment")
         assert "This part is skipped" in tab.experiment()
         assert not tab.page.query_selector("#experiment-output .note")
@@ -357,9 +355,9 @@ def test_axe_finds_nothing_serious(lab, tab, visit, runtime):
         axe = archive.extractfile("package/axe.min.js").read().decode()
     tab = tab if lab == "dbscan" else visit(f"{lab}/")
     assert "failed" in tab.check(next(remade(lab))[1])
-    others = [visit(page).page for page in ("index.html", f"{lab}/handout.html") if SWEEP]
+    others = [visit(page).page for page in ("index.html", f"{lab}/handout.html") if THOROUGH]
     looks = [(LAPTOP, "dark"), (TABLET, "light"), (LAPTOP, "light"), (TABLET, "dark")]
-    for size, scheme in looks if SWEEP else looks[:1]:
+    for size, scheme in looks if THOROUGH else looks[:1]:
         for page in (tab.page, *others):
             page.set_viewport_size(size)
             page.emulate_media(color_scheme=scheme)
@@ -395,7 +393,7 @@ def test_the_site_holds_only_releases_and_the_students_side_of_the_engine(site, 
     assert not any(course.secret.encode() in text for text in texts)
 
 
-@in_the_sweep
+@only_if_thorough
 def test_a_site_is_never_written_beside_a_secret(site, runtime, tmp_path):
     out = shutil.copytree(site, tmp_path / "site")
     command = "site", "dbscan", "--out", out, "--runtime", runtime
@@ -403,7 +401,7 @@ def test_a_site_is_never_written_beside_a_secret(site, runtime, tmp_path):
     assert "students would get secrets" in clusterlab(*command, code=1)
 
 
-@in_the_sweep
+@only_if_thorough
 def test_a_site_is_brought_up_to_date_and_keeps_what_was_added(site, runtime, tmp_path):
     out = shutil.copytree(site, tmp_path / "site")
     (out / "notes.txt").write_text("Due on Friday.")
