@@ -34,6 +34,10 @@ def write_site(labs: list[Lab], out: Path, runtime: Path | None, tell: Tell) -> 
     outputs.check(files, files)
     for lab in labs:
         refuse_secrets_left_in(outputs, lab)
+    left_out = [lab.name for lab in labs[0].course.labs if lab not in labs]
+    taken_off = [name for name in left_out if (out / name / "index.html").is_file()]
     outputs.write(files.items(), tell)
+    if taken_off:
+        tell(f"Taken off the site: {', '.join(taken_off)}. To keep a lab on it, name that lab too.")
     for note in dict.fromkeys(note for key in keys for note in (*key.table_notes, *key.warnings)):
         tell(note)

@@ -13,6 +13,7 @@ import pytest
 
 from autograder.course.course import Course
 from autograder.records.store import Store
+from autograder.site.publish import write_site
 from tests.depth import THOROUGH, only_if_thorough
 from tests.labs.solutions import correct, remade
 from tests.notebooks.notebooks import clusterlab
@@ -43,6 +44,13 @@ def site(runtime, tmp_path_factory):
     folder = tmp_path_factory.mktemp("server") / "course"
     clusterlab("site", *LABS, "--out", folder, "--runtime", runtime)
     return folder
+
+
+def test_it_says_which_labs_it_takes_off_a_site(site, runtime, tmp_path):
+    folder, told = shutil.copytree(site, tmp_path / "site"), []
+    write_site([Course.builtin().lab("pruning")], folder, runtime, told.append)
+    assert not (folder / "dbscan/index.html").exists()
+    assert any(line.startswith("Taken off the site") and "dbscan" in line for line in told)
 
 
 @pytest.fixture(scope="module")
