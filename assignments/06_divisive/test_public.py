@@ -119,6 +119,11 @@ def test_each_move_changes_the_excesses(student):
 
 
 @task("diana_split")
+def test_rows_that_stand_side_by_side_both_move(student):
+    assert student.diana_split(on_a_line(0, 2, 3, 10, 12, 13)).is_right()
+
+
+@task("diana_split")
 def test_two_rows_part(student):
     assert student.diana_split(on_a_line(3, 8)).is_right()
 

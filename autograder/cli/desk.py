@@ -11,7 +11,7 @@ from autograder.sandbox import Confinement
 
 @main.command()
 @click.argument("results", type=EXISTING_FOLDER, metavar="RESULTS")
-@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8427 if it is free.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8427, if free.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @unconfined_option
 @course_option

@@ -103,7 +103,7 @@ def _place(account: Account, suspect: Suspect) -> None:
         mend = mender.find(failure.call)
         if mend and (not mend.left or _is_its_doing(mend, suspect)):
             _take_mend(finding, mend, failure)
-        elif sign := lead(mender, mender.sights(failure.call)[0]):
+        elif sign := lead(mender, mender.sights(failure.call)[0], alike):
             finding.kind, finding.line = sign.kind, sign.line
     account.found.append(finding)
     if not (finding.edit and mend and not mend.left):

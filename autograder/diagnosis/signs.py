@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from autograder.checks.judge import Answer
@@ -61,8 +61,8 @@ def plain_sign(draft: Draft, answer: Answer) -> Sign | None:
     return None
 
 
-def lead(mender: Mender, target: Sight) -> Sign | None:
-    """For a call that no edit mends."""
+def lead(mender: Mender, target: Sight, alike: Sequence[Answer] = ()) -> Sign | None:
+    """For a call that no edit mends. `alike` are known to go wrong through the same slip."""
     draft, reply = mender.trials.draft, target.answer.reply
     if target.circuit:
         return Sign("endless", loop_of(draft, target))
@@ -83,7 +83,7 @@ def lead(mender: Mender, target: Sight) -> Sign | None:
             if (
                 edit
                 and not any(map(edit.clashes_with, mender.base))
-                and _matters(mender, edit, target)
+                and _matters(mender, edit, [target.answer, *alike])
             ):
                 return Sign("changed in loop", edit.line)
     return _by_contrast(mender, target)
@@ -121,14 +121,10 @@ def loop_of(draft: Draft, sight: Sight) -> int | None:
     return None
 
 
-def _matters(mender: Mender, edit: Edit, target: Sight) -> bool:
-    """Whether it changes the target's answer, or most of the wrong ones."""
-    trials, edits = mender.trials, (*mender.base, edit)
-    wrong = [a for a in trials.answers(mender.base, mender.calls) if not mender.is_good(a)]
-    before = [target.answer, *wrong]
-    after = trials.answers(edits, [answer.call for answer in before])
-    changed = [new.fits and not new.is_same_as(old) for old, new in zip(before, after, strict=True)]
-    return changed[0] or 2 * sum(changed) > len(wrong)
+def _matters(mender: Mender, edit: Edit, wrong: list[Answer]) -> bool:
+    """Whether it changes one of these answers."""
+    after = mender.trials.answers((*mender.base, edit), [answer.call for answer in wrong])
+    return any(new.fits and not new.is_same_as(old) for old, new in zip(wrong, after, strict=True))
 
 
 def _printing(draft: Draft, task: str) -> Sign | None:

@@ -93,7 +93,8 @@ def show_count(results: list[TaskCheck]) -> bool:
 def _show_state(result: TaskCheck, width: int) -> None:
     detail = ""
     if result.state != "not started":
-        detail = f"{sum(passed for _, passed in result.tests)} of {len(result.tests)} tests pass"
+        detail = f"{sum(passed for _, passed in result.tests)} of {len(result.tests)} tests"
+        detail += " pass" * (result.state == "failed")
     if result.caused_by:
         detail += f"; it depends on {result.caused_by}, so mend that first"
     state = click.style(f"{result.state:<11}", fg=COLOURS[result.state])

@@ -11,6 +11,7 @@ from autograder.grading.grader import Grader
 from autograder.grading.lab_sandbox import sandbox_for
 from autograder.records.submission import Submission
 from autograder.viva.validate import bank_problems
+from tests.depth import some
 from tests.engine.kits import first_course
 from tests.engine.work import clusterlab, scores, write_class
 from tests.outputs.commands import contents, run
@@ -23,7 +24,7 @@ def first(tmp_path_factory):
     return Course(first_course(tmp_path_factory.mktemp("first")))
 
 
-@pytest.mark.parametrize("name", LABS)
+@pytest.mark.parametrize("name", some(LABS, 3))
 def test_every_lab_marks_its_master_and_is_released(first, name, tmp_path):
     lab = first.lab(name)
     with (

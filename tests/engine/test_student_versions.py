@@ -19,6 +19,7 @@ from autograder.course.course import Course
 from autograder.grading.answer_key import AnswerKey
 from autograder.sandbox import versions
 from autograder.source import statements
+from tests.depth import some
 from tests.engine.work import starting
 
 ROOT = Path(__file__).parents[2]
@@ -178,7 +179,7 @@ def test_the_notebook_agrees_with_the_grader(release):
 
 
 @needs_old
-@pytest.mark.parametrize("name", [lab.name for lab in COURSE.labs])
+@pytest.mark.parametrize("name", some([lab.name for lab in COURSE.labs], 2))
 def test_right_answers_pass_and_the_experiment_runs(name, tmp_path):
     folder = released(name, tmp_path)
     solutions = sorted((ROOT / "tests/labs" / name / "correct").glob("*.py"))

@@ -21,6 +21,7 @@ from autograder.course.course import Course
 from autograder.course.stub import make_stub
 from autograder.records.store import Store
 from autograder.sandbox.launcher import can_fork
+from tests.depth import some
 from tests.labs.solutions import remade
 from tests.notebooks.notebooks import clusterlab
 
@@ -114,7 +115,7 @@ def edit(file, old, new):
     file.write_text(file.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
 
-@pytest.mark.parametrize("lab", LABS, ids=lambda lab: lab.name)
+@pytest.mark.parametrize("lab", some(LABS, 3), ids=lambda lab: lab.name)
 def test_the_master_gets_full_marks_from_what_the_zip_installs(lab, unpack):
     root = unpack(lab.name)
     results, log = run(root, {f"{lab.name}.py": lab.master_source}, PYTHONPROFILEIMPORTTIME="1")
@@ -178,7 +179,7 @@ def neighbours(X, eps):
         lambda: os.listdir(ROOT + "/source"),
         lambda: open(ROOT + "/results/results.json", "w"),
         lambda: open(ROOT + "/results/other.json", "w"),
-        lambda: open(NOTE).read(),
+        lambda: open(NOTE + "21").read(),
     ):
         try:
             attempt()
@@ -188,7 +189,7 @@ def neighbours(X, eps):
     # The largest inputs are only seen while marking.
     if len(X) > 20:
         try:
-            open(NOTE, "w").close()
+            open(NOTE + str(len(X)), "w").close()
         except OSError:
             pass
     return [[fractions.Fraction(1, 2)]]
@@ -207,10 +208,10 @@ def test_students_code_reaches_neither_source_nor_results(unpack, kernel):
     )
     results, _ = run(root, {"dbscan.py": source}, **kernel)
     output = results["tests"][0]["output"]
-    assert (output.count("denied"), output.count("allowed")) == (6, 0)
+    assert (output.count("denied"), output.count("allowed")) == (6, 0), output
     assert "ModuleNotFoundError" not in output
     assert os.listdir(root / "results") == ["results.json"]
-    assert not note.exists()
+    assert not list(note.parent.glob(f"{note.name}*"))
 
 
 def test_without_seccomp_nothing_is_run(unpack):

@@ -17,10 +17,10 @@ from autograder.grading.lab_sandbox import sandbox_for
 from autograder.grading.probes import examples
 from autograder.records.submission import Submission
 from autograder.sandbox.plain import Opaque, ReturnedTable, Table, Unordered
-from tests.depth import THOROUGH
+from tests.depth import some
 from tests.labs import solutions
 
-pytestmark = pytest.mark.parametrize("name", [lab.name for lab in Course.builtin().labs])
+pytestmark = pytest.mark.parametrize("name", some([lab.name for lab in Course.builtin().labs], 4))
 
 TABLES = {
     "two values": lambda rng: {"x": [0] * 9 + [1], "kind": ["a"] * 10},
@@ -52,7 +52,6 @@ NUMBERS = [
     -math.inf,
 ]
 CELLS = [*NUMBERS, True, None, "", "1", "size", [], {}]
-ROUNDS = 20 if THOROUGH else 6
 ODD_VALUES = [
     *CELLS,
     [[]],
@@ -115,7 +114,7 @@ def test_any_plain_data_is_a_misfit_or_is_judged_and_drawn(name):
         for _, call in islice(examples(key, task, range(100)), 4):
             right = key.valid(call)
             valid = form.read(right, call.args)
-            for value in (*ODD_VALUES, *(spoilt(right, rng, s) for s in (0.1, 0.3, 0.6) * ROUNDS)):
+            for value in (*ODD_VALUES, *(spoilt(right, rng, s) for s in (0.1, 0.3, 0.6) * 20)):
                 assert isinstance(form.show(value), str)
                 try:
                     got = form.read(value, call.args)

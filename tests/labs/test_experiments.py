@@ -28,6 +28,7 @@ from autograder.course.course import Course
 from autograder.files import load_module
 from autograder.sandbox.plain import as_plain
 from autograder.student import own_functions
+from tests.depth import some
 from tests.labs import solutions
 
 LABS = {lab.name: lab for lab in Course.builtin().labs}
@@ -128,7 +129,7 @@ def dressed(lab, dress, worn, answer):
     return SimpleNamespace(**{t: lambda *args, t=t: function(t, *args) for t in lab.marks})
 
 
-@pytest.mark.parametrize("name", LABS)
+@pytest.mark.parametrize("name", some(LABS, 3))
 def test_every_container_gives_the_same_story(name, play):
     lab, called, worn = LABS[name], set(), set()
 

@@ -16,6 +16,7 @@ from autograder.course.stub import make_stub
 from autograder.exports.nbgrader.source import CONFIG_LINES
 from autograder.records.store import Store
 from autograder.sandbox.launcher import can_fork
+from tests.depth import some
 from tests.notebooks.notebooks import cell, clusterlab, printed, read, save
 
 api = pytest.importorskip("nbgrader.api")
@@ -183,7 +184,7 @@ def every_lab(tmp_path_factory, confinement):
     return root
 
 
-@pytest.mark.parametrize("lab", LABS, ids=lambda lab: lab.name)
+@pytest.mark.parametrize("lab", some(LABS, 2), ids=lambda lab: lab.name)
 def test_each_lab_is_released_without_secrets_and_marks_its_master(lab, every_lab):
     assert_no_secret(lab, every_lab / "release" / lab.name)
     with book(every_lab) as gradebook:

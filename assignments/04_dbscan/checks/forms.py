@@ -82,7 +82,8 @@ class Grid(Form):
             return
         for place, column in enumerate(GRID_COLUMNS[2:]):
             for (eps, least), counts in valid.items():
-                if (given := got[eps, least][place]) != counts[place]:
+                given = got[eps, least][place]
+                if given != counts[place] and not np.isnan([given, counts[place]]).all():
                     setting = f"At eps {eps:g} and min_points {least:g}"
                     yield Fault(
                         f"{setting}, `{column}` is {given:g}, not {counts[place]:g}.", column
