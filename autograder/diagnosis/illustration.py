@@ -36,19 +36,20 @@ def remembering(account: Account, wrong: Answer) -> Finding | None:
 def illustrate(account: Account, finding: Finding) -> None:
     """A call that shows it in the code as it is, or else one that will once the rest is mended."""
     trials, others, suspect = account.trials, account.without(finding), finding.suspect
-    shown = _candidates(account, finding)
+    shown, preface = _candidates(account, finding), AFTER_OTHERS
     for answer in shown:
         if not others or are_alike(trials.answer((), answer.call), answer):
             real = trials.afresh(answer.call) if answer.outcome in ANSWERED else answer
-            finding.failure = answer if real.is_right() else real
-            finding.example = _told(trials, finding.failure, others)
-            return
+            if not real.is_right():
+                finding.failure, finding.example = real, _told(trials, real, others)
+                return
+            preface = UNSTEADY
     if suspect and not shown:
         theirs = map(suspect.wrong_answer, account.calls)
         shown = list(islice((answer for answer in theirs if answer is not None and answer.fits), 1))
     if shown:
         finding.failure = shown[0]
-        finding.example = _prefaced(AFTER_OTHERS, _told(trials, shown[0], others))
+        finding.example = _prefaced(preface, _told(trials, shown[0], others))
 
 
 def _candidates(account: Account, finding: Finding) -> list[Answer]:
