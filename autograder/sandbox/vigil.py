@@ -4,18 +4,18 @@ A call is ended early only when its loop is shown to be endless, or when it ling
 that has already hung. Anything else gets all its time.
 """
 
-import pickle
 import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import product
-from types import FrameType, FunctionType
+from types import FrameType
 from typing import Any
 
 from autograder.sandbox.limit import SMALL_ROWS, Limit
 from autograder.sandbox.needs import STUDENT_FILE
-from autograder.sandbox.stepping import memory, stack_of
+from autograder.sandbox.snapshot import snapshot, without_pythons_own
+from autograder.sandbox.stepping import stack_of
 from autograder.sandbox.work import Work
 from autograder.source.loops import Loop, loops_in
 
@@ -120,18 +120,19 @@ class Vigil:
         self._spend(STEPS_A_ROUND)
         # A function inside this one could read any of them.
         ignored = loop.tallies - {*frame.f_code.co_cellvars, *frame.f_code.co_freevars}
-        held = {
-            name: value
-            for name, value in frame.f_locals.items()
-            if name not in ignored and type(value) is not FunctionType
-        }
-        if sum(map(sys.getsizeof, held.values())) > LARGEST_STATE:
-            return False
-        state = pickle.dumps(held)
-        self._spend(len(state) // BYTES_A_STEP)
+        held = {name: value for name, value in frame.f_locals.items() if name not in ignored}
+        state = self._snapshot(held, frame)
         if state not in seen:
             seen[state] = None
             return False
-        before, seen[state] = seen[state], memory(frame.f_globals)
-        self._spend(sum(map(len, seen[state].values())) // BYTES_A_STEP)
-        return bool(before == seen[state])
+        shared = self._snapshot(without_pythons_own(frame.f_globals), frame)
+        before, seen[state] = seen[state], shared
+        return bool(before == shared)
+
+    def _snapshot(self, values: dict[str, Any], frame: FrameType) -> bytes:
+        """What is too large to look at, or cannot be, may be changing. So this raises."""
+        if sum(map(sys.getsizeof, values.values())) > LARGEST_STATE:
+            raise OverflowError
+        state = snapshot(values, frame.f_globals["__name__"])
+        self._spend(len(state) // BYTES_A_STEP)
+        return state

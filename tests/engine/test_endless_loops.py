@@ -20,6 +20,11 @@ SLOW = {
         "i = 0\ndef done():\n    return i > 2_000_000\nwhile not done():\n    i += 1"
     ),
     "a global list": "while not advance():\n    pass",
+    "a class's count": "class C:\n    n = 0\nwhile C.n < 1_000_000:\n    C.n += 1",
+    "a global class's count": "while Tally.n < 1_000_000:\n    Tally.n += 1",
+    "a function's count": "advance.n = 0\nwhile advance.n < 1_000_000:\n    advance.n += 1",
+    "a closure's list": "step = stepper()\nwhile step():\n    pass",
+    "a global that cannot be pickled": "while ODD[0] < 1_000_000:\n    ODD[0] += 1",
     "an alias": "a = b = []\nwhile len(b) < 3_000_000:\n    a.append(0)",
     "a list that is filled": "a = []\nwhile len(a) < 3_000_000:\n    a.append(0)",
     "a list that is emptied": "a = [0, 1] * 2_000_000\nwhile a:\n    a.pop()",
@@ -41,7 +46,18 @@ ENDLESS = {
     "a place in a growing list": "q, i = [0], 0\nwhile i < len(q):\n    q += [0, 1]\n    i += 1",
     "a swallowed error": "while True:\n    try:\n        1 / 0\n    except:\n        pass",
 }
-ADVANCE = "STEPS = [0]\ndef advance():\n    STEPS[0] += 1\n    return STEPS[0] > 1_000_000\n"
+ADVANCE = """
+from collections import defaultdict
+STEPS, ODD = [0], defaultdict(lambda: 0)
+class Tally:
+    n = 0
+def advance():
+    STEPS[0] += 1
+    return STEPS[0] > 1_000_000
+def stepper():
+    left = [0] * 1_000_000
+    return lambda: left.pop() or left
+"""
 
 
 def reply_of(grader, code, limit):
