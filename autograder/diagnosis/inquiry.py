@@ -10,6 +10,8 @@ from autograder.diagnosis.trials import Trials
 from autograder.diagnosis.wording import HINTS, NAMES
 
 CONTEXT_LINES = 2
+#: For one search for a mend, in steps.
+EFFORT = 300_000
 
 
 class Inquiry:

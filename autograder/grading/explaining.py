@@ -7,7 +7,7 @@ from autograder.checks.asking import Asker
 from autograder.checks.call import Call
 from autograder.checks.suite import Suite
 from autograder.diagnosis.brief import Brief
-from autograder.diagnosis.inquiry import Inquiry
+from autograder.diagnosis.inquiry import EFFORT, Inquiry
 from autograder.diagnosis.naming import Suspect, is_refuted
 from autograder.errors import UserError
 from autograder.grading.marking import Marking, lender_for
@@ -18,9 +18,6 @@ from autograder.grading.variants import Variants
 from autograder.records.result import Result
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.lender import Loan
-
-#: For one search for a mend, in steps.
-EFFORT = 300_000
 
 
 class Diagnoser:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
@@ -52,8 +53,12 @@ class PassingOver:
         return NEEDS.count > count or (NEEDS.count > 0 and isinstance(error, NameError))
 
 
+def student_frames(frame: FrameType | None) -> list[FrameType]:
+    """Those of the student's file on the call stack, from `frame` outwards."""
+    frames = (each for each, _ in walk_stack(frame)) if frame else ()
+    return [each for each in frames if each.f_code.co_filename == STUDENT_FILE]
+
+
 def student_line(frame: FrameType | None) -> int | None:
     """The line of the student's file that is nearest to `frame` on the call stack."""
-    while frame is not None and frame.f_code.co_filename != STUDENT_FILE:
-        frame = frame.f_back
-    return frame.f_lineno if frame else None
+    return next((each.f_lineno for each in student_frames(frame)), None)

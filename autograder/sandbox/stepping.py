@@ -7,13 +7,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from traceback import walk_stack
 from types import CodeType, FrameType, FunctionType
 from typing import Any, TypeGuard
 
 import numpy as np
 
 from autograder.sandbox.loans import LentFunction
-from autograder.sandbox.needs import STUDENT_FILE, student_line
+from autograder.sandbox.needs import STUDENT_FILE, student_frames, student_line
 
 #: A top-level statement's first line, and its new text.
 Definition = tuple[int, str]
@@ -36,7 +37,7 @@ class Stepper:
 
     def run(self, call: Callable[[], Any]) -> Any:
         tracer, limit = sys.gettrace(), sys.getrecursionlimit()
-        sys.setrecursionlimit(len(stack_of(sys._getframe())) + MOST_DEPTH)
+        sys.setrecursionlimit(len([*walk_stack(sys._getframe())]) + MOST_DEPTH)
         sys.settrace(self._on_call)
         try:
             return call()
@@ -91,10 +92,10 @@ class Watcher(Stepper):
             if event == "return" and self._looks.get(code, 0) < LOOKS:
                 self._look(frame)
         if self.steps == self.most // 2:
-            self._late = {outer: set() for outer in stack_of(frame)}
+            self._late = {outer: set() for outer in student_frames(frame)}
         elif self.steps == self.most:
             # The loop is in the innermost function that has not returned for half of the time.
-            own = [each for each in stack_of(frame) if each.f_code.co_filename == STUDENT_FILE]
+            own = student_frames(frame)
             self.circuit = next((self._late[each] for each in own if each in self._late), set())
             for each in own:
                 self._look(each)
@@ -114,14 +115,6 @@ def _kind(value: object) -> str:
     if isinstance(value, np.generic):
         value = value.item()
     return type(value).__name__
-
-
-def stack_of(frame: FrameType | None) -> list[FrameType]:
-    frames = []
-    while frame:
-        frames.append(frame)
-        frame = frame.f_back
-    return frames
 
 
 @contextmanager

@@ -13,9 +13,8 @@ from types import FrameType
 from typing import Any
 
 from autograder.sandbox.limit import SMALL_ROWS, Limit
-from autograder.sandbox.needs import STUDENT_FILE
+from autograder.sandbox.needs import student_frames
 from autograder.sandbox.snapshot import snapshot, without_pythons_own
-from autograder.sandbox.stepping import stack_of
 from autograder.sandbox.work import Work
 from autograder.source.loops import Loop, loops_in
 
@@ -47,7 +46,7 @@ class Vigil:
 
     def look(self, frame: FrameType | None) -> float:
         """Says how long to wait for the next."""
-        own = [each for each in stack_of(frame) if each.f_code.co_filename == STUDENT_FILE]
+        own = student_frames(frame)
         lasting, self._before = [each for each in own if each in self._before], own
         for each in lasting if self.elapsed >= self.limit.leash else ():
             if each.f_code.co_firstlineno in self.limit.stuck:

@@ -20,9 +20,6 @@ from autograder.diagnosis.story import tell
 from autograder.sandbox.limit import SMALL_ROWS
 from autograder.sandbox.program import Program
 
-#: For one search for a mend, in steps.
-EFFORT = 300_000
-
 
 @dataclass
 class TaskCheck:
@@ -100,7 +97,7 @@ def _check_task(suite: Suite, task: str) -> TaskCheck:
 
 def _explain(suite: Suite, check: SelfCheck) -> None:
     """With no master to lend, a task is examined once the earlier ones that it uses are mended."""
-    from autograder.diagnosis.inquiry import Inquiry
+    from autograder.diagnosis.inquiry import EFFORT, Inquiry
 
     student, judge = suite.bench.student, suite.bench.student.judge
     assert isinstance(judge, RecordedJudge)
